@@ -14,6 +14,8 @@ if(WARPLOOPS_COURSE)
   enable_testing()
 
   add_subdirectory(common)
+  add_subdirectory(sim)
+  add_subdirectory(grader)
   add_subdirectory(chapters)
   add_subdirectory(examples)
   add_subdirectory(tools/docs)

@@ -1,6 +1,4 @@
 add_subdirectory(gpu)
 add_subdirectory(formats)
-add_subdirectory(sim)
 add_subdirectory(problems)
 add_subdirectory(harness)
-add_subdirectory(labs)

@@ -4,7 +4,7 @@
 function(warploops_add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_library(warploops_${name} STATIC ${arg_SOURCES})
-  target_include_directories(warploops_${name} PUBLIC ${PROJECT_SOURCE_DIR}/common)
+  target_include_directories(warploops_${name} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/common)
   target_link_libraries(warploops_${name} PUBLIC ${arg_LIBRARIES})
 endfunction()
 

@@ -1,0 +1,48 @@
+#pragma once
+
+/// \file
+/// What makes a lab. The files in grader/catalog are examples.
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "grader/engine/case.hpp"
+#include "grader/engine/dice.hpp"
+#include "grader/engine/mark.hpp"
+
+namespace marking {
+
+/// What a call of `solve` can cost. No count includes the turns of a loop that only waits.
+enum class Metric : std::uint8_t {
+  time,  ///< Modelled, on `multiprocessors` of an H100.
+  warp_instructions,
+  load_sectors,
+  store_sectors,
+  launches,
+};
+
+/// A workload may cost `margin` times what it cost the solution.
+struct Budget {
+  Metric metric = Metric::time;
+  double margin = 1;
+};
+
+/// The size of the machine that marks.
+constexpr std::uint32_t multiprocessors = 4;
+
+/// The rubric of a lab whose starter is already right and safe.
+constexpr Weights mostly_for_speed = {.right = 20, .safe = 10, .efficient = 70};
+
+struct Lab {
+  LabInfo info;  ///< The build fills in the name and the paths.
+  /// How far a float may be from the expected one, as a share of it. NaN is never close.
+  double tolerance = 0;
+  /// Edge cases and small inputs. Each runs twice, with blocks starting in opposite orders.
+  std::function<std::vector<Case>(Dice&)> cases;
+  /// The inputs whose cost counts. At `scale` 1 they fill the machine that marks.
+  std::function<std::vector<Case>(Dice&, int scale)> workloads;
+  std::vector<Budget> budgets;
+};
+
+}  // namespace marking

@@ -1,0 +1,215 @@
+#include "grader/grade/commands.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include "formats/text_file.hpp"
+#include "grader/grade/batch.hpp"
+#include "grader/grade/package.hpp"
+#include "grader/grade/reports.hpp"
+#include "grader/grade/text.hpp"
+#include "grader/grade/workers.hpp"
+#include "grader/sandbox/sandbox.hpp"
+
+namespace grading {
+namespace {
+
+namespace fs = std::filesystem;
+
+void say(const std::string& line) { fmt::print(stderr, "{}\n", line); }
+
+void require_sandbox() {
+  if (sandbox::best_method() != sandbox::Method::limits_only) return;
+  throw std::runtime_error(
+      "will not run students' code here, as it cannot be confined: " + sandbox::why_unconfined() +
+      ". Grade on a newer kernel, or as root in a container.");
+}
+
+void warn_of_public_seed(const Options& options) {
+  if (options.seed == marking::public_seed) {
+    say("The inputs are those of ./course check. For ones that students have not seen: --seed N");
+  }
+}
+
+std::string chosen_lab(const Options& options) {
+  return options.lab.empty() ? "" : marking::info(marking::find_lab(options.lab)).name;
+}
+
+std::optional<marking::Weights> chosen_weights(const Options& options) {
+  const std::vector<double>& points = options.weights;
+  if (points.empty()) return {};
+  const marking::Weights weights{points.at(0), points.at(1), points.at(2)};
+  if (std::ranges::min(points) < 0 || !std::isfinite(weights.total()) || weights.total() == 0) {
+    throw std::invalid_argument("--weights takes three numbers, none negative and not all 0");
+  }
+  return weights;
+}
+
+std::vector<KnownLab> known_labs() {
+  std::vector<KnownLab> known;
+  for (const marking::Lab* lab : marking::all_labs()) {
+    known.push_back({marking::info(*lab).name, formats::read_file(marking::info(*lab).starter)});
+  }
+  return known;
+}
+
+/// A version number stays as it is when someone edits a reference or the simulator. This does not.
+std::string program_fingerprint() {
+  return fmt::format("{:016x}", std::hash<std::string>()(formats::read_file("/proc/self/exe")));
+}
+
+/// Marks the plan with the real labs. Returns how many files wait for other shares.
+int run_batch(Plan& plan, const Options& options, const fs::path& saved) {
+  const std::optional<marking::Weights> weights = chosen_weights(options);
+  const HeldSignals until_cleared_up;
+  // The children share one sandbox and one folder, which go when we do, whatever became of them.
+  const sandbox::Sandbox confinement(marking::readable_files());
+  const sandbox::Folder sources(fs::temp_directory_path());
+  const std::string program = program_fingerprint();
+  std::map<std::string, std::string> build_for;
+  std::set<std::string> labs_that_compile;
+
+  const Batch batch{
+      .conditions =
+          [&](const Entry& entry) {
+            const marking::Lab& lab = marking::find_lab(entry.lab);
+            std::string& build = build_for[entry.lab];
+            if (build.empty()) build = program + " " + marking::fingerprint(lab, options.seed);
+            return Conditions{entry.lab, entry.file->text, options.seed,
+                              weights.value_or(marking::info(lab).weights), build};
+          },
+      .mark =
+          [&](const Conditions& conditions) {
+            const sandbox::Folder folder(sources.path());
+            fs::current_path(folder.path());  // So that feedback says plain "lab.cu".
+            formats::write_file("lab.cu", conditions.source);
+            return marking::mark(marking::find_lab(conditions.lab), "lab.cu", conditions.seed,
+                                 conditions.weights, confinement);
+          },
+      .vet =
+          [&](const marking::Mark& mark) {
+            // A broken compiler must not give a whole class 0.
+            if (!labs_that_compile.insert(mark.lab).second) return;
+            if (mark.outcome != marking::Outcome::compile_error) return;
+            const marking::Lab& lab = marking::find_lab(mark.lab);
+            const marking::Mark starter =
+                marking::mark(lab, marking::info(lab).starter, mark.seed, {}, confinement);
+            if (starter.outcome != marking::Outcome::compile_error) return;
+            throw std::runtime_error("even the lab's starter does not compile here:\n" +
+                                     marking::feedback_text(starter));
+          },
+      .progress = say,
+      .jobs = options.jobs,
+      .share = options.share,
+      .shares = options.shares};
+  return mark_plan(plan, batch, SavedMarks(saved));
+}
+
+/// `submissions-marks` beside `submissions` or `submissions.zip`.
+fs::path default_out(const Options& options, const std::string& lab) {
+  fs::path download = weakly_canonical(absolute(options.download));
+  if (!is_directory(download)) download.replace_extension();
+  return download.concat(lab.empty() ? "-marks" : "-marks-" + lab);
+}
+
+void print_unplaced(const Plan& plan) {
+  constexpr int most_shown = 20;
+  int count = 0;
+  for (const File& file : plan.unplaced) {
+    if (file.problem == clutter || ++count > most_shown) continue;
+    fmt::print("Not marked: {}: {}\n", one_line(file.path), one_line(file.problem));
+  }
+  if (count > most_shown) fmt::print("and {} more.\n", count - most_shown);
+}
+
+/// Returns how many entries the grader itself failed on.
+int print_summary(const Plan& plan, const fs::path& out) {
+  std::map<std::string, int> count_of;
+  for (const Entry& entry : plan.entries) ++count_of[status_of(entry)];
+  std::vector<std::string> counts;
+  for (const auto& [status, count] : count_of)
+    counts.push_back(fmt::format("{} {}", count, status));
+  print_unplaced(plan);
+  fmt::print("{}.\n", fmt::join(counts, ", "));
+  for (const auto& [label, name] : {std::pair{"Marks", "marks.csv"},
+                                    {"JUnit XML", "marks.xml"},
+                                    {"Feedback", "feedback/"},
+                                    {"Files not marked", "unplaced.csv"}}) {
+    fmt::print("  {:<17} {}\n", label, (out / name).string());
+  }
+  return count_of["not-marked"];
+}
+
+}  // namespace
+
+int grade(Options options) {
+  const std::string lab = chosen_lab(options);
+  chosen_weights(options);
+  const auto due = options.due.empty() ? std::nullopt : std::optional(parse_time(options.due));
+  if (options.out.empty()) options.out = default_out(options, lab);
+  require_sandbox();
+
+  Plan plan =
+      make_plan(make_roster(read_download(options.download, options.out), due), known_labs(), lab);
+  if (plan.entries.empty()) {
+    print_unplaced(plan);
+    throw std::runtime_error(
+        options.download.string() +
+        ": no student's submission is in it. docs/grading.md has the layouts.");
+  }
+  umask(umask(0) | S_IRWXO);  // Marks and the seed are not for every user of a cluster.
+  const fs::path saved = options.out / "saved";
+  if (std::error_code error; !fs::create_directories(saved, error) && error) {
+    throw std::runtime_error(fmt::format("cannot make {}: {}. Choose another with --out.",
+                                         options.out.string(), error.message()));
+  }
+  formats::check_writable(options.out / "marks.csv");
+  say("Students' code is confined by " + describe(sandbox::best_method()) + ".");
+  warn_of_public_seed(options);
+
+  if (const int waiting = run_batch(plan, options, saved); waiting > 0) {
+    fmt::print("{} files wait for the other shares. The last writes the reports.\n", waiting);
+    return 0;
+  }
+  write_reports(plan, options.out);
+  return print_summary(plan, options.out) == 0 ? 0 : 1;
+}
+
+int grade_for_gradescope(const Options& options) {
+  require_sandbox();
+  Submission submission{.students = {{"submission", "gradescope", ""}}, .uploads = {}};
+  for (const File& file : read_download(options.download)) {
+    submission.uploads.push_back({file, file.path});
+  }
+  Plan plan = make_plan({{submission}, {}}, known_labs(), chosen_lab(options));
+  const sandbox::Folder saved(fs::temp_directory_path());
+  run_batch(plan, options, saved.path());
+  const Entry& entry = plan.entries.front();
+  if (entry.file && !entry.mark) return 1;
+  formats::write_file(options.out, gradescope_results(entry));
+  return 0;
+}
+
+int make_autograder(const Options& options) {
+  const std::string lab = chosen_lab(options);
+  const marking::Weights weights =
+      chosen_weights(options).value_or(marking::info(marking::find_lab(lab)).weights);
+  const fs::path zip = options.out.empty() ? fs::path("autograder-" + lab + ".zip") : options.out;
+  write_autograder(
+      {WARPLOOPS_SOURCE_DIR, WARPLOOPS_PRIVATE_LABS}, zip,
+      {"--lab=" + lab, fmt::format("--seed={}", options.seed),
+       fmt::format("--weights={},{},{}", weights.right, weights.safe, weights.efficient)});
+  warn_of_public_seed(options);
+  fmt::print("Wrote {}. Upload it to a programming assignment worth {} points.\n", zip.string(),
+             weights.total());
+  return 0;
+}
+
+}  // namespace grading

@@ -1,0 +1,36 @@
+#pragma once
+
+/// \file
+/// The instructor's commands, once their flags are read. Each returns the exit status.
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "grader/engine/mark.hpp"
+
+namespace grading {
+
+struct Options {
+  std::filesystem::path download;
+  std::filesystem::path out;
+  std::string lab;
+  std::uint64_t seed = marking::public_seed;
+  std::vector<double> weights;  ///< Right, safe and efficient, or none for each lab's own.
+  std::string due;
+  int jobs = 1;
+  int share = 1;
+  int shares = 1;
+};
+
+/// Marks a bulk download and writes the reports into the folder `out`.
+int grade(Options options);
+
+/// Marks one student's folder and writes Gradescope's results to the file `out`.
+int grade_for_gradescope(const Options& options);
+
+/// Writes an autograder that marks with these options to the zip `out`.
+int make_autograder(const Options& options);
+
+}  // namespace grading

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <catch2/catch_test_macros.hpp>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/text_file.hpp"
+#include "grader/engine/mark.hpp"
+#include "scratch_folder.hpp"
+
+/// Replaces the first `from` by `to`.
+struct Edit {
+  std::string_view from;
+  std::string_view to;
+};
+
+inline const sandbox::Sandbox& the_sandbox() {
+  static const sandbox::Sandbox sandbox(marking::readable_files());
+  return sandbox;
+}
+
+inline marking::Mark mark_file(const marking::Lab& lab, const std::filesystem::path& file,
+                               std::uint64_t seed = marking::public_seed) {
+  return mark(lab, file, seed, info(lab).weights, the_sandbox());
+}
+
+/// Marks a lab's solution with some edits.
+inline marking::Mark mark_edited(std::string_view name, const std::vector<Edit>& edits) {
+  const marking::Lab& lab = marking::find_lab(name);
+  std::string source = formats::read_file(info(lab).solution);
+  for (const auto& [from, to] : edits) {
+    const std::size_t at = source.find(from);
+    if (at == std::string::npos) FAIL("the solution no longer has: " << from);
+    source.replace(at, from.size(), to);
+  }
+  const ScratchFolder folder;
+  return mark_file(lab, folder.write("answer.cu", source));
+}
+
+/// Requires that this verdict fails, and that the feedback gives all these reasons.
+inline void check_fails(const marking::Mark& mark, std::string_view verdict,
+                        const std::vector<std::string_view>& reasons) {
+  const std::string feedback = feedback_text(mark);
+  INFO(feedback);
+  CHECK(mark.points() < mark.max_points());
+  for (const marking::Verdict& each : mark.verdicts) {
+    if (each.name == verdict) CHECK_FALSE(each.passed);
+    if (verdict == "efficient" && each.name != verdict) CHECK(each.passed);
+  }
+  for (const std::string_view reason : reasons) {
+    INFO("expected: " << reason);
+    CHECK(feedback.find(reason) != std::string::npos);
+  }
+}
