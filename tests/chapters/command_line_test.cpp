@@ -124,7 +124,7 @@ TEST_CASE_METHOD(Desk, "a step's lane map and annotated source come from the sim
   CHECK_THAT(read("map.svg"), ContainsSubstring("<svg"));
 }
 
-TEST_CASE_METHOD(Desk, "real matrices and genomes") {
+TEST_CASE_METHOD(Desk, "real matrices and genomes", "[data]") {
   const char* folder = std::getenv("WARPLOOPS_TEST_DATA");
   if (folder == nullptr) SKIP("WARPLOOPS_TEST_DATA names no folder of outside data");
   std::filesystem::create_directory_symlink(std::filesystem::absolute(folder), path() / "data");

@@ -181,7 +181,7 @@ TEST_CASE("what is not plain text is refused by name") {
   }
 }
 
-TEST_CASE("outside matrices have the counts that their list gives") {
+TEST_CASE("outside matrices have the counts that their list gives", "[data]") {
   for (const auto& cells : listed(".mtx")) {
     INFO(cells[0]);
     const SparseMatrix matrix = formats::read_matrix_market(outside_data() / cells[0]);
@@ -200,7 +200,7 @@ TEST_CASE("outside matrices have the counts that their list gives") {
   }
 }
 
-TEST_CASE("outside matrices with a symmetry equal their expansions") {
+TEST_CASE("outside matrices with a symmetry equal their expansions", "[data]") {
   for (const auto& cells : listed("_general.mtx")) {
     const fs::path half = outside_data() / (cells[0].substr(0, cells[0].rfind('_')) + ".mtx");
     if (!fs::exists(half)) continue;
@@ -210,7 +210,7 @@ TEST_CASE("outside matrices with a symmetry equal their expansions") {
   }
 }
 
-TEST_CASE("outside sequences have the names and lengths that their list gives") {
+TEST_CASE("outside sequences have the names and lengths that their list gives", "[data]") {
   for (const auto& cells : listed(".fa")) {
     const auto sequence = formats::read_fasta(outside_data() / cells[0]);
     CHECK(sequence.name == cells.at(1));
@@ -218,7 +218,7 @@ TEST_CASE("outside sequences have the names and lengths that their list gives") 
   }
 }
 
-TEST_CASE("outside invalid files are all refused") {
+TEST_CASE("outside invalid files are all refused", "[data]") {
   for (const fs::path& file : fs::directory_iterator(outside_data() / "fixtures/invalid")) {
     CHECK_THROWS_WITH(formats::read_matrix_market(file),
                       Matches(".*" + file.filename().string() + ":[1-9][0-9]*: .+"));

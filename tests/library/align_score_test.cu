@@ -201,7 +201,8 @@ TEST_CASE("align_score takes pointers of any alignment and reads only what they 
   CHECK(call.result() == 10);
 }
 
-TEST_CASE("align_score does not need blocks to start in order or to be resident together") {
+TEST_CASE("align_score does not need blocks to start in order or to be resident together",
+          "[simulator]") {
   if (!sim::simulating()) SKIP("only the simulator can be told how to start blocks");
   const sim::Options usual = sim::options();
   sim::Options hostile = usual;
@@ -290,7 +291,7 @@ TEST_CASE("align_score's scratch memory is linear in the lengths") {
   }
 }
 
-TEST_CASE("align_score is exact on long sequences") {
+TEST_CASE("align_score is exact on long sequences", "[gpu]") {
   if (sim::simulating()) SKIP("too many cells for the simulator");
   const auto [a, b] = alignment::generate(50'021, 45'007, 6);
   CHECK(score(a, b) == alignment::reference(a, b));

@@ -157,7 +157,7 @@ TEST_CASE("arg_max_rows refuses what it cannot do, and writes nothing") {
   CHECK(best.to_host().front().position == 7);
 }
 
-TEST_CASE("Large inputs", "[large]") {
+TEST_CASE("Large inputs", "[gpu]") {
   if (sim::simulating()) SKIP("too large to simulate");
 
   SECTION("ten million values in patches of every scale") {

@@ -230,7 +230,7 @@ TEST_CASE("solve_lower refuses what it cannot solve, and writes nothing") {
   CHECK(call.x.to_host() == before);
 }
 
-TEST_CASE("solve_lower solves systems with more blocks than the card holds") {
+TEST_CASE("solve_lower solves systems with more blocks than the card holds", "[gpu]") {
   if (sim::simulating()) SKIP("too large for the simulator");
   const System system = triangular::make(well_conditioned, GENERATE(6001, 8192));
   const std::vector<float> x = solution(system);
@@ -238,8 +238,10 @@ TEST_CASE("solve_lower solves systems with more blocks than the card holds") {
   CHECK(solution(system) == x);
 }
 
-#ifdef WARPLOOPS_HAS_CUBLAS
-TEST_CASE("solve_lower leaves at most four times the residual that cuBLAS does") {
+TEST_CASE("solve_lower leaves at most four times the residual that cuBLAS does", "[cublas]") {
+#ifndef WARPLOOPS_HAS_CUBLAS
+  SKIP("this build has no cuBLAS");
+#else
   if (sim::simulating()) SKIP("cuBLAS needs a GPU");
   const auto family = GENERATE(from_range(triangular::ill_conditioned));
   const Side side = GENERATE(Side::random, Side::from_small_x);
@@ -253,8 +255,8 @@ TEST_CASE("solve_lower leaves at most four times the residual that cuBLAS does")
                     call.matrix.data(), n, call.b.data(), 1) == CUBLAS_STATUS_SUCCESS);
   CHECK(error(system) <= 4 * triangular::backward_error(system, call.b.to_host(), n));
   cublasDestroy(handle);
-}
 #endif
+}
 
 TEST_CASE("read_triangle reads every entry of the triangle") {
   const int n = GENERATE(1, 2, 3, 6, 9);

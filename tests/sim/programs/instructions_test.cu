@@ -170,7 +170,7 @@ void check_group(Group group, const std::vector<Edge>& values,
   }
 }
 
-TEST_CASE("instructions give what an H100 gives, on edge values") {
+TEST_CASE("instructions give what an H100 gives, on edge values", "[h100]") {
   cudaFuncAttributes built{};
   gpu::check(cudaFuncGetAttributes(&built, run_group));
   if (!sim::simulating() && built.binaryVersion != 90) SKIP("this GPU is not of the H100's kind");

@@ -79,7 +79,7 @@ TEST_CASE("launches that a GPU refuses") {
   gpu::finish();
 }
 
-TEST_CASE("a block that needs more registers than there are") {
+TEST_CASE("a block that needs more registers than there are", "[registers]") {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, many_registers));
   if (attributes.numRegs == 0) SKIP("this build has PTX only");
