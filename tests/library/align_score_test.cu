@@ -154,13 +154,13 @@ TEST_CASE("align_score is exact with the largest scores") {
   }
 }
 
-TEST_CASE("every build of the kernel carries an alignment through four bands") {
+TEST_CASE("every build of the kernel carries an alignment through four strips") {
   for (const align::Sweep& sweep : align::all_sweeps()) {
     CAPTURE(sweep.tile_rows);
     // With free gaps the best alignment runs through all the rows of a narrow table.
     std::mt19937 random(sweep.tile_rows);
     const auto letter = [&] { return static_cast<char>(random()); };
-    std::string rows(3 * 32 * align::workers * sweep.tile_rows + 77, ' ');
+    std::string rows(3 * 32 * align::compute_warps * sweep.tile_rows + 77, ' ');
     std::string columns(133, ' ');
     std::ranges::generate(rows, letter);
     std::ranges::generate(columns, letter);
@@ -178,7 +178,7 @@ TEST_CASE("an alignment with a long gap is found wherever it lies among the sect
   const std::string read = std::string(20, 'A') + std::string(20, 'C');
   const std::string planted = std::string(20, 'A') + std::string(19, 'G') + std::string(20, 'C');
   const align::Sweep sweep = align::all_sweeps().front();
-  const int half = 32 * align::workers * sweep.tile_rows;
+  const int half = 32 * align::compute_warps * sweep.tile_rows;
   const AlignScores scores{1, -9, -1};
   const auto overlap =
       static_cast<int>(align::longest_span(4 * half, 40, scores.match, scores.gap));

@@ -45,15 +45,15 @@ TEST_CASE("The kernels are right wherever the input is cut") {
   for (unsigned seed = 0; seed < 24; ++seed) {
     CAPTURE(seed);
     const Problem<Hashing, int> problem(row_patterns::patchwork(seed), seed % 4);
-    const rows::Cuts cuts = rows::cut_every<Tile>(11 + seed % 3, 5 + seed % 7, problem.values(),
-                                                  problem.value_count(), problem.row_count());
-    const gpu::Buffer<rows::Head<int, Hashing::Result>> heads(cuts.chunk_count);
-    const gpu::Buffer<Hashing::Result> tails(cuts.chunk_count);
+    const rows::Partitioning partitioning = rows::partition_every<Tile>(
+        11 + seed % 3, 5 + seed % 7, problem.values(), problem.value_count(), problem.row_count());
+    const gpu::Buffer<rows::OpenRow<int, Hashing::Result>> open_rows(partitioning.chunk_count);
+    const gpu::Buffer<Hashing::Result> partials(partitioning.chunk_count);
     const rows::Input<unsigned, int> input{problem.values(), problem.offsets(),
                                            problem.value_count(), problem.row_count()};
     gpu::check(rows::launch_kernels(
-        Reduction{{}, {}, Hashing::identity}, input, cuts, problem.results(),
-        rows::Crossings<int, Hashing::Result>{heads.data(), tails.data()}, nullptr));
+        Reduction{{}, {}, Hashing::identity}, input, partitioning, problem.results(),
+        rows::CarryOuts<int, Hashing::Result>{open_rows.data(), partials.data()}, nullptr));
     CHECK(problem.compare() == none);
   }
 }

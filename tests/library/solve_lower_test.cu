@@ -26,8 +26,8 @@ using triangular::System;
 using triangular::well_conditioned;
 using warploops::solve_lower;
 
-/// Large enough for every role: two leaders invert, and the last one's tile is not full.
-constexpr int all_roles = (solve::early_leaders + 2) * solve::tile_size - 28;
+/// Large enough for every role: two TRSV blocks invert, and the last one's tile is not full.
+constexpr int all_roles = (solve::early_rows + 2) * solve::tile_size - 28;
 
 /// In units of epsilon.
 constexpr double allowed_error = 2;
@@ -80,10 +80,10 @@ double error(const System& system, int offset = 0) {
 
 }  // namespace
 
-/// What a leader makes of the first tile: whether it would guess, whether it accepts the guess, and
-/// whether it accepts one in which a single unknown is off in its fifth digit.
+/// What a TRSV block makes of the first tile: whether it would use the inverse, whether it accepts
+/// its answer, and whether it accepts one in which a single unknown is off in its fifth digit.
 __global__ void __launch_bounds__(solve::block_size)
-    judge_guess(solve::Matrix matrix, const float* b, int* verdicts) {
+    judge_inverse(solve::Matrix matrix, const float* b, int* verdicts) {
   __shared__ solve::Workspace shared;
   auto& [triangle, sums] = shared;
   const solve::Equations equations = solve::load_equations(matrix, b, 0);
@@ -92,10 +92,11 @@ __global__ void __launch_bounds__(solve::block_size)
   const solve::Tile y = solve::invert(triangle, equations.below);
   const bool worth = solve::is_well_conditioned(y, sums[0]);
   const solve::Sum side = {equations.b, fabsf(equations.b)};
-  const float x = solve::guess(y, equations.diagonal, 1 / equations.diagonal, equations.b, sums[1]);
-  const bool right = solve::is_solution(x, equations, side, tolerance, sums[0]);
+  const float x =
+      solve::apply_inverse(y, equations.diagonal, 1 / equations.diagonal, equations.b, sums[1]);
+  const bool right = solve::residual_is_small(x, equations, side, tolerance, sums[0]);
   const float off = solve::own_row() == 77 ? x * 1.0001F : x;
-  const bool fooled = solve::is_solution(off, equations, side, tolerance, sums[0]);
+  const bool fooled = solve::residual_is_small(off, equations, side, tolerance, sums[0]);
   if (threadIdx.x > 0) return;
   verdicts[0] = worth;
   verdicts[1] = right;
@@ -103,14 +104,14 @@ __global__ void __launch_bounds__(solve::block_size)
 }
 
 // A broken inverse would show in no answer, since substitution would step in every time.
-TEST_CASE("the quick way is taken on a well-conditioned tile only, and its check is strict") {
+TEST_CASE("the fast path is taken on a well-conditioned tile only, and its check is strict") {
   const auto judge = [](const triangular::Family& family) {
     System system = triangular::make(family, 1024);
     system.b.assign(system.n, 1);
     const Call call(system);
     const gpu::Buffer<int> verdicts(3);
-    judge_guess<<<1, solve::block_size>>>({call.matrix.data(), system.n, system.n}, call.b.data(),
-                                          verdicts.data());
+    judge_inverse<<<1, solve::block_size>>>({call.matrix.data(), system.n, system.n}, call.b.data(),
+                                            verdicts.data());
     return verdicts.to_host();
   };
   CHECK(judge(well_conditioned) == std::vector{1, 1, 0});
@@ -154,7 +155,7 @@ TEST_CASE("solve_lower keeps the rows before a NaN, an infinity or a zero pivot"
   CHECK(std::none_of(x.begin() + row, x.end(), [](float value) { return std::isfinite(value); }));
 }
 
-TEST_CASE("solve_lower does not take an unknown of zero for an empty mailbox") {
+TEST_CASE("solve_lower does not take an unknown of zero for one that is not yet published") {
   System system = triangular::make(well_conditioned, all_roles);
   system.b.assign(all_roles, 0);
   CHECK(solution(system) == system.b);

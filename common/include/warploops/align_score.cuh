@@ -52,7 +52,7 @@ inline cudaError_t run(void* scratch, std::size_t& scratch_bytes, Table table, c
   if (table.row_letters == nullptr || table.column_letters == nullptr) return cudaErrorInvalidValue;
 
   // Unlike `<<<>>>`, this returns the launch's own status. After a failure nothing more may start:
-  // a band would wait for ever on borders that were not cleared.
+  // a strip would wait for ever on borders that were not cleared.
   cudaError_t status = cudaSuccess;
   const auto launch = [&](void (*kernel)(Table), dim3 blocks, int threads) {
     void* arguments[] = {&table};
@@ -62,7 +62,7 @@ inline cudaError_t run(void* scratch, std::size_t& scratch_bytes, Table table, c
   constexpr int threads = 256;
   const dim3 per_column(static_cast<unsigned>(pieces(table.columns, threads)), plan.sections);
   launch(prepare<threads>, per_column, threads);
-  launch(plan.sweep.kernel, plan.blocks, band_threads);
+  launch(plan.sweep.kernel, plan.blocks, strip_threads);
   launch(join_halves<threads>, per_column, threads);
   return status;
 }

@@ -21,10 +21,10 @@ constexpr std::int64_t longest_arg_max_row = std::int64_t{INT_MAX} + 1;
 /// Arg-max, in the form that the kernels take.
 template <class Offset, class Score>
 struct ArgMax {
-  /// The leader so far. A NaN score means that there is none, which leaves -infinity free to be a
+  /// The best so far. A NaN score means that there is none, which leaves -infinity free to be a
   /// score like any other. It holds an index, not a position: one subtraction per row costs less
   /// than one count per value.
-  struct alignas(8) Part {
+  struct alignas(8) Partial {
     float score;
     unsigned index;
   };
@@ -32,20 +32,20 @@ struct ArgMax {
 
   Score score;
 
-  __device__ Part identity() const { return {NAN, 0}; }
-  __device__ Part part(float value, unsigned index) const { return {score(value), index}; }
+  __device__ Partial identity() const { return {NAN, 0}; }
+  __device__ Partial partial(float value, unsigned index) const { return {score(value), index}; }
 
   /// Only NaN differs from itself. Any other comparison with it is false, so a NaN on the right
   /// loses, as does the right in a tie.
-  __device__ Part combine(Part left, Part right) const {
+  __device__ Partial combine(Partial left, Partial right) const {
     return right.score > left.score || left.score != left.score ? right : left;
   }
 
-  __device__ Best result(Part leader, Offset begin, Offset end) const {
-    const int position = leader.index - static_cast<unsigned>(begin);
+  __device__ Best result(Partial best, Offset begin, Offset end) const {
+    const int position = best.index - static_cast<unsigned>(begin);
     const bool too_long = static_cast<std::int64_t>(end - begin) > longest_arg_max_row;
-    if (leader.score != leader.score) return {-INFINITY, -1};
-    return {leader.score, too_long ? row_too_long : position};
+    if (best.score != best.score) return {-INFINITY, -1};
+    return {best.score, too_long ? row_too_long : position};
   }
 };
 

@@ -12,15 +12,15 @@ namespace detail::rows {
 /// The caller's transform and operator, in the form that the kernels take.
 template <class Value, class Offset, class Result, class Transform, class Operator>
 struct CallersReduction {
-  using Part = Result;
+  using Partial = Result;
   static constexpr bool wants_position = std::is_invocable_v<const Transform&, Value, Offset>;
 
   Transform transform;
   Operator op;
-  Result neutral;
+  Result identity_value;
 
-  __device__ Result identity() const { return neutral; }
-  __device__ Result part(Value value, [[maybe_unused]] Offset position) const {
+  __device__ Result identity() const { return identity_value; }
+  __device__ Result partial(Value value, [[maybe_unused]] Offset position) const {
     if constexpr (wants_position) {
       return transform(value, position);
     } else {
@@ -28,12 +28,13 @@ struct CallersReduction {
     }
   }
   __device__ Result combine(Result left, Result right) const { return op(left, right); }
-  __device__ Result result(Result part, Offset, Offset) const { return part; }
+  __device__ Result result(Result partial, Offset, Offset) const { return partial; }
 };
 
 }  // namespace detail::rows
 
-/// Reduces each of many ragged rows, at much the same speed whatever their lengths.
+/// A segmented reduction with load balancing: reduces each of many ragged rows, at much the same
+/// speed whatever their lengths.
 ///
 /// Row r is `values[offsets[r]]` up to, but not including, `values[offsets[r + 1]]`, and
 /// `results[r]` becomes its transformed values combined in order, or `identity` if it is empty.

@@ -42,7 +42,7 @@ inline cudaError_t solve_lower(void* scratch, std::size_t& scratch_bytes, const 
   const auto tile_rows = static_cast<unsigned>((n + tile_size - 1) / tile_size);
   detail::Scratch arrays(scratch);
   auto* tickets = arrays.take<unsigned>(1);
-  auto* mailboxes = arrays.take<Mailboxes>(tile_rows);
+  auto* published = arrays.take<Published>(tile_rows);
   if (const auto status = arrays.early_exit(scratch_bytes)) return *status;
   if (n == 0) return cudaSuccess;
   if (matrix == nullptr || b == nullptr || x == nullptr) return cudaErrorInvalidValue;
@@ -51,20 +51,20 @@ inline cudaError_t solve_lower(void* scratch, std::size_t& scratch_bytes, const 
   const Matrix lower = {matrix, column_stride, static_cast<int>(n)};
   if (tile_rows <= 2) {
     const cudaLaunchConfig_t one_block = {1, block_size, 0, stream, nullptr, 0};
-    return cudaLaunchKernelEx(&one_block, tile_rows == 1 ? solve_alone<1> : solve_alone<2>, lower,
-                              b, x);
+    return cudaLaunchKernelEx(
+        &one_block, tile_rows == 1 ? solve_in_one_block<1> : solve_in_one_block<2>, lower, b, x);
   }
 
   const cudaLaunchConfig_t block_per_row = {tile_rows, tile_size, 0, stream, nullptr, 0};
   const cudaError_t cleared =
-      cudaLaunchKernelEx(&block_per_row, clear<tile_size>, tickets, mailboxes);
+      cudaLaunchKernelEx(&block_per_row, clear<tile_size>, tickets, published);
   if (cleared != cudaSuccess) return cleared;
 
   const bool aligned =
       reinterpret_cast<std::uintptr_t>(matrix) % sizeof(float4) == 0 && column_stride % 4 == 0;
-  return detail::launch_early(aligned ? solve_tiles<Shape::aligned> : solve_tiles<Shape::square>,
-                              tile_rows * (helpers + 1), block_size, stream, lower, b, x, tickets,
-                              mailboxes);
+  return detail::launch_dependent(
+      aligned ? solve_tiles<Shape::aligned> : solve_tiles<Shape::square>,
+      tile_rows * (gemv_blocks + 1), block_size, stream, lower, b, x, tickets, published);
 }
 
 }  // namespace warploops

@@ -4,8 +4,9 @@
 //
 // The longer sequence gives the rows. They are cut into overlapping *sections*, which do not depend
 // on each other (a nearly square table has one). A section has two *halves*: the upper is swept
-// from its top left corner, the lower from its bottom right, with both sequences reversed. That
-// halves the chain of rows that wait for each other. A half is a stack of *bands*, a block each.
+// from its top left corner, the lower from its bottom right, with both sequences reversed, as in
+// Hirschberg's algorithm. That halves the critical path. A half is a stack of *strips*, a block
+// each.
 
 #include <cuda_runtime.h>
 
@@ -15,17 +16,17 @@
 
 namespace warploops::detail::align {
 
-/// A cell on the border between two bands: its score in the low 32 bits, and in the high 32 bits
-/// how many bands have passed. All zero, it is the top border of the table.
+/// A cell on the border between two strips: its score in the low 32 bits, and in the high 32 bits
+/// how many strips have passed. All zero, it is the top border of the table.
 using Border = unsigned long long;
 
-/// The border cell that the first `bands_done` bands leave behind.
-__device__ inline Border make_border(unsigned bands_done, int score) {
-  return Border{bands_done} << 32U | static_cast<unsigned>(score);
+/// The border cell that the first `strips_done` strips leave behind.
+__device__ inline Border make_border(unsigned strips_done, int score) {
+  return Border{strips_done} << 32U | static_cast<unsigned>(score);
 }
 
-/// How many bands have passed a border cell.
-__device__ inline unsigned bands_done(Border border) {
+/// How many strips have passed a border cell.
+__device__ inline unsigned strips_done(Border border) {
   return static_cast<unsigned>(border >> 32U);
 }
 
@@ -43,10 +44,10 @@ struct Table {
 
   int sections = 0;                 ///< Section `s` has the halves `2 * s` and `2 * s + 1`.
   std::int64_t section_stride = 0;  ///< Rows from one section's start to the next one's.
-  std::int64_t half_rows = 0;       ///< Rows in a half: whole bands, padded if need be.
+  std::int64_t half_rows = 0;       ///< Rows in a half: whole strips, padded if need be.
 
   std::uint16_t* column_codes = nullptr;  ///< The `column_code` of each column.
-  Border* borders = nullptr;              ///< One row per half, which its bands overwrite in turn.
+  Border* borders = nullptr;              ///< One row per half, which its strips overwrite in turn.
   unsigned* tickets = nullptr;            ///< Counts the blocks that have started.
 
   /// The border row of `half`.
@@ -68,7 +69,7 @@ struct Table {
 };
 
 /// Raises `*best` to the highest `score` in the warp. All 32 lanes must call it.
-__device__ inline void offer_best(int* best, int score) {
+__device__ inline void warp_atomic_max(int* best, int score) {
   for (int distance = 16; distance > 0; distance /= 2) {
     score = max(score, __shfl_xor_sync(~0U, score, distance));
   }
@@ -103,7 +104,7 @@ __global__ void __launch_bounds__(Threads) join_halves(Table table) {
     score = score_of(table.border_of(2 * blockIdx.y)[column]) +
             score_of(table.border_of(2 * blockIdx.y + 1)[rest - 1]);
   }
-  offer_best(table.best, score);
+  warp_atomic_max(table.best, score);
 }
 
 }  // namespace warploops::detail::align

@@ -25,8 +25,8 @@ __device__ inline void wait_for_previous_kernel() {
 
 /// Launches a kernel that begins with `wait_for_previous_kernel`.
 template <class... Parameters, class... Arguments>
-cudaError_t launch_early(void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
-                         cudaStream_t stream, Arguments... arguments) {
+cudaError_t launch_dependent(void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
+                             cudaStream_t stream, Arguments... arguments) {
   // What counts is the architecture that the kernel was compiled for, not the card's: code for an
   // older one has no wait in it.
   cudaFuncAttributes compiled = {};

@@ -10,21 +10,21 @@ namespace warploops::detail::rows {
 
 /// A run of consecutive values in shared memory, as many as a warp reduces at a time.
 ///
-/// Each lane owns `per_lane` of them, and one strip of bytes that it uses twice:
+/// Each lane owns `per_lane` of them, and one region of bytes that it uses twice:
 ///
-///     first   | a flag per value: does a row end here? | ...unused... | the values |
-///     then    | a slot per value: the part of the row that ends here               |
+///     first   | a tail flag per value: does a row end here? | ...unused... | the values |
+///     then    | a slot per value: the partial result of the row that ends here          |
 ///
 /// A slot is written only after the bytes under it were read. Sharing them matters because what
 /// shared memory leaves over is L1 cache, which must hold every load that is on its way.
-template <class Value, class Part>
+template <class Value, class Partial>
 class Tile {
  public:
-  static_assert(sizeof(Value) <= 16 && sizeof(Part) <= 64, "a tile must fit in shared memory");
-  static_assert(alignof(Part) <= 16, "strips are 16-byte aligned");
+  static_assert(sizeof(Value) <= 16 && sizeof(Partial) <= 64, "a tile must fit in shared memory");
+  static_assert(alignof(Partial) <= 16, "regions are 16-byte aligned");
 
-  static constexpr int per_lane = sizeof(Value) <= 8 && sizeof(Part) <= 8 ? 32 : 16;
-  static constexpr int size = lanes * per_lane;
+  static constexpr int per_lane = sizeof(Value) <= 8 && sizeof(Partial) <= 8 ? 32 : 16;
+  static constexpr int size = warp_size * per_lane;
 
   /// Values travel in vectors of 16 bytes if their size allows, and else one by one.
   static constexpr bool fits_vectors = 16 % sizeof(Value) == 0;
@@ -32,9 +32,9 @@ class Tile {
   static constexpr int per_vector = fits_vectors ? 16 / sizeof(Value) : 1;
   static constexpr int vectors_per_lane = per_lane / per_vector;
 
-  /// The tile on its way from global memory. Lane i holds vectors i, i + 32, i + 64 and so on, so
-  /// that the loads are coalesced.
-  struct Loads {
+  /// The tile on its way from global memory, in what CUB calls a striped arrangement: lane i holds
+  /// vectors i, i + 32, i + 64 and so on, so that the loads are coalesced.
+  struct Striped {
     Vector vectors[vectors_per_lane];
   };
 
@@ -42,41 +42,44 @@ class Tile {
   ///
   /// `streaming` tells the caches to drop these lines first, which lets a few results stay in L2.
   /// Many results would fill it, and then each load would have to wait for one to be written out.
-  __device__ static Loads load_whole(const Value* values, bool streaming) {
-    Loads loads{};
+  __device__ static Striped load_full(const Value* values, bool streaming) {
+    Striped striped{};
     if constexpr (fits_vectors) {
       const uint4* mine = reinterpret_cast<const uint4*>(values) + threadIdx.x;
 #pragma unroll
       for (int i = 0; i < vectors_per_lane; ++i) {
-        loads.vectors[i] = streaming ? __ldcs(mine + i * lanes) : __ldg(mine + i * lanes);
+        striped.vectors[i] = streaming ? __ldcs(mine + i * warp_size) : __ldg(mine + i * warp_size);
       }
     }
-    return loads;
+    return striped;
   }
 
-  /// Starts to load `count` values one by one, for the places from `first_place` on. The other
-  /// places get a copy of the last, so that the transform sees nothing but real values.
-  __device__ static Loads load_some(const Value* values, unsigned first_place, unsigned count) {
-    Loads loads;
+  /// Starts to load `count` values one by one, for the tile from `first_index` on. The rest of it
+  /// gets a copy of the last, so that the transform sees nothing but real values.
+  __device__ static Striped load_partial(const Value* values, unsigned first_index,
+                                         unsigned count) {
+    Striped striped;
     values = opaque(values);
 #pragma unroll
     for (int i = 0; i < vectors_per_lane; ++i) {
-      const unsigned first = (threadIdx.x + i * lanes) * per_vector - first_place;
+      const unsigned first = (threadIdx.x + i * warp_size) * per_vector - first_index;
       Value singles[per_vector];
 #pragma unroll
       for (int k = 0; k < per_vector; ++k) singles[k] = values[min(first + k, count - 1)];
-      memcpy(&loads.vectors[i], singles, sizeof(Vector));
+      memcpy(&striped.vectors[i], singles, sizeof(Vector));
     }
-    return loads;
+    return striped;
   }
 
-  /// Waits for the loads, and puts each vector in the strip of the lane that owns its values.
-  __device__ void fill(const Loads& loads) {
+  /// Waits for the loads, and puts each vector in the region of the lane that owns its values: a
+  /// blocked arrangement.
+  __device__ void store_blocked(const Striped& striped) {
     const unsigned owner = threadIdx.x / vectors_per_lane;
 #pragma unroll
     for (int i = 0; i < vectors_per_lane; ++i) {
-      auto* vectors = reinterpret_cast<Vector*>(values_of(owner + i * (lanes / vectors_per_lane)));
-      vectors[threadIdx.x % vectors_per_lane] = loads.vectors[i];
+      auto* vectors =
+          reinterpret_cast<Vector*>(values_of(owner + i * (warp_size / vectors_per_lane)));
+      vectors[threadIdx.x % vectors_per_lane] = striped.vectors[i];
     }
   }
 
@@ -86,55 +89,55 @@ class Tile {
   }
 
   /// Flags are whole bytes, so that lanes can set them without atomics.
-  __device__ void flag_end(unsigned place) {
-    bytes_[place + place / per_lane * (strip_bytes - per_lane)] = 1;
+  __device__ void set_tail_flag(unsigned index) {
+    bytes_[index + index / per_lane * (region_bytes - per_lane)] = 1;
   }
 
   /// This lane's flags, one bit each.
-  __device__ unsigned my_ends() {
+  __device__ unsigned my_tail_flags() {
     // The product gathers bit 0 of four bytes, and then their bit 4, in its top byte.
     const auto pack = [](unsigned low, unsigned high) {
       return (low + high * 16) * 0x01020408U >> 24;
     };
-    unsigned ends = 0;
+    unsigned tail_flags = 0;
 #pragma unroll
     for (int i = 0; i < per_lane / 16; ++i) {
       const uint4 flags = flags_of(threadIdx.x)[i];
-      ends |= (pack(flags.x, flags.y) | pack(flags.z, flags.w) << 8) << 16 * i;
+      tail_flags |= (pack(flags.x, flags.y) | pack(flags.z, flags.w) << 8) << 16 * i;
     }
-    return ends;
+    return tail_flags;
   }
 
-  /// A few consecutive values, aligned so that they are read by vectors.
-  struct alignas(sizeof(Value) % 4 == 0 ? 16 : 4) Handful {
+  /// A few consecutive values, aligned so that they are read by vector loads.
+  struct alignas(sizeof(Value) % 4 == 0 ? 16 : 4) VectorLoad {
     static constexpr int size = 4;
     Value values[size];
   };
 
-  __device__ const Handful* my_values() {
-    return reinterpret_cast<Handful*>(values_of(threadIdx.x));
+  __device__ const VectorLoad* my_values() {
+    return reinterpret_cast<VectorLoad*>(values_of(threadIdx.x));
   }
-  __device__ Part* my_slots() { return reinterpret_cast<Part*>(strip(threadIdx.x)); }
+  __device__ Partial* my_slots() { return reinterpret_cast<Partial*>(region(threadIdx.x)); }
 
-  /// The slot of the value at this place in the tile.
-  __device__ Part slot(unsigned place) {
-    constexpr unsigned gap = strip_bytes - per_lane * sizeof(Part);
-    constexpr unsigned slot_bytes = sizeof(Part);
-    return *reinterpret_cast<Part*>(bytes_ + (place * slot_bytes + place / per_lane * gap));
+  /// The slot of the value at this index in the tile.
+  __device__ Partial slot(unsigned index) {
+    constexpr unsigned gap = region_bytes - per_lane * sizeof(Partial);
+    constexpr unsigned slot_bytes = sizeof(Partial);
+    return *reinterpret_cast<Partial*>(bytes_ + (index * slot_bytes + index / per_lane * gap));
   }
 
  private:
   // An odd number of 16-byte vectors, so that the lanes' reads fall in different banks.
-  static constexpr unsigned strip_bytes =
-      per_lane * std::max(1 + sizeof(Value), sizeof(Part)) | 16U;
+  static constexpr unsigned region_bytes =
+      per_lane * std::max(1 + sizeof(Value), sizeof(Partial)) | 16U;
 
-  __device__ unsigned char* strip(unsigned lane) { return bytes_ + lane * strip_bytes; }
-  __device__ uint4* flags_of(unsigned lane) { return reinterpret_cast<uint4*>(strip(lane)); }
+  __device__ unsigned char* region(unsigned lane) { return bytes_ + lane * region_bytes; }
+  __device__ uint4* flags_of(unsigned lane) { return reinterpret_cast<uint4*>(region(lane)); }
   __device__ Value* values_of(unsigned lane) {
-    return reinterpret_cast<Value*>(strip(lane + 1)) - per_lane;
+    return reinterpret_cast<Value*>(region(lane + 1)) - per_lane;
   }
 
-  alignas(16) unsigned char bytes_[lanes * strip_bytes];
+  alignas(16) unsigned char bytes_[warp_size * region_bytes];
 };
 
 }  // namespace warploops::detail::rows

@@ -4,8 +4,7 @@
 
 namespace warploops::detail::rows {
 
-/// The offsets of a run of a piece's rows, in registers. Lane i has rows i, i + 32, i + 64 and so
-/// on.
+/// A sliding window on a partition's offsets, in registers. Lane i has rows i, i + 32 and so on.
 ///
 /// While the card streams values, every trip to memory takes about a microsecond. So a warp asks
 /// for all the offsets that a tile is likely to need at once, and keeps them until it has written
@@ -48,9 +47,9 @@ class Window {
       each(count, [&](int i) {
         // Lanes without a row go through the motions for an empty one: that costs less than a
         // branch.
-        const bool present = i * lanes < left;
+        const bool present = i * warp_size < left;
         const Result result = result_of(begins_[i], ends_[i], present && begins_[i] < ends_[i]);
-        if (present) mine[i * lanes] = result;
+        if (present) mine[i * warp_size] = result;
       });
     };
     write_loaded(next_row - first_);
@@ -63,15 +62,15 @@ class Window {
  private:
   // With 32-bit offsets, enough for a tile whose rows hold two values on average.
   static constexpr int depth = sizeof(Offset) == 4 ? 18 : 10;
-  static constexpr int capacity = depth * lanes;
-  static constexpr int stride = 2 * lanes;  // Rows are handled in multiples of this.
+  static constexpr int capacity = depth * warp_size;
+  static constexpr int stride = 2 * warp_size;  // Rows are handled in multiples of this.
 
   __device__ void load(int first, int count) {
     first_ = first;
     count_ = count;
     const unsigned limit = limit_;
     each(count, [&](int i) {
-      const unsigned row = first + threadIdx.x + i * lanes;
+      const unsigned row = first + threadIdx.x + i * warp_size;
       begins_[i] = __ldg(offsets_ + min(row, limit));
       ends_[i] = __ldg(offsets_ + min(row + 1, limit));
     });
@@ -82,7 +81,7 @@ class Window {
   __device__ static void each(int count, Body body) {
 #pragma unroll
     for (int i = 0; i < depth; ++i) {
-      if (i > 0 && i * lanes % stride == 0 && i * lanes >= count) break;
+      if (i > 0 && i * warp_size % stride == 0 && i * warp_size >= count) break;
       body(i);
     }
   }

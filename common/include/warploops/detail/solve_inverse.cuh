@@ -1,9 +1,9 @@
 #pragma once
 
-// The quick way to solve a tile on the diagonal. Substitution takes 128 dependent steps. A product
+// The fast path for a tile on the diagonal. Substitution takes 128 dependent steps. A product
 // with the tile's inverse takes one, and the inverse can be made before the right-hand side is
 // known. But it can be far less accurate, so it is used only for a well-conditioned tile, and even
-// then its answer is a guess, to be checked against the tile itself.
+// then its answer is speculative: the residual is checked against the tile itself.
 
 #include <cfloat>
 
@@ -34,7 +34,7 @@ __device__ __forceinline__ void eliminate(Tile& y, const Triangle& triangle, int
 #pragma unroll
     for (int k = 0; k < 4 * (group + 1); ++k) {
       Column& column = y.columns[k];
-      const float finished = __shfl_sync(all_lanes, column.rows[group], pivot);  // Modulo 32.
+      const float finished = __shfl_sync(full_mask, column.rows[group], pivot);  // Modulo 32.
 #pragma unroll
       for (int later = group; later < groups; ++later) {
         column.rows[later] = fmaf(factors.rows[later], finished, column.rows[later]);
@@ -66,7 +66,7 @@ __device__ inline Tile invert(const Triangle& triangle, const Tile& below) {
 
 /// The sum of `term(entry)` over `own_row()` of a triangle. All threads must call it.
 template <class Term>
-__device__ float row_sum(const Tile& tile, Contributions& contributions, Term term) {
+__device__ float row_sum(const Tile& tile, BlockReduce& reduce, Term term) {
   Column sum = {};
 #pragma unroll
   for (int k = 0; k < warp_columns; ++k) {
@@ -75,40 +75,41 @@ __device__ float row_sum(const Tile& tile, Contributions& contributions, Term te
       sum.rows[group] += term(tile.columns[k].rows[group]);
     }
   }
-  return contributions.add_up(sum).value;
+  return reduce.sum(sum).value;
 }
 
-/// Whether Y is small enough to be worth a guess. All threads must call it, and all agree.
-__device__ inline bool is_well_conditioned(const Tile& y, Contributions& contributions) {
-  const float growth = row_sum(y, contributions, [](float entry) { return fabsf(entry); });
+/// Whether Y is small enough to be used. All threads must call it, and all agree.
+__device__ inline bool is_well_conditioned(const Tile& y, BlockReduce& reduce) {
+  const float growth = row_sum(y, reduce, [](float entry) { return fabsf(entry); });
   return __syncthreads_and(growth <= max_growth) != 0;
 }
 
-/// The residual that a guess may leave in `own_row()`, relative to the row's terms. It follows what
-/// substitution would leave, which is less where there is less to add. All threads must call it.
-__device__ inline float find_tolerance(const Tile& below, Contributions& contributions) {
+/// The residual that the fast path may leave in `own_row()`, relative to the row's terms. It
+/// follows what substitution would leave, which is less where there is less to add. All threads
+/// must call it.
+__device__ inline float find_tolerance(const Tile& below, BlockReduce& reduce) {
   const float entries =
-      row_sum(below, contributions, [](float entry) { return entry != 0 ? 1.0F : 0.0F; });
+      row_sum(below, reduce, [](float entry) { return entry != 0 ? 1.0F : 0.0F; });
   return entries < dense_row ? FLT_EPSILON / 2 : FLT_EPSILON;
 }
 
-/// Guesses x = (I - Y) / D * side. All threads must call it.
-__device__ inline float guess(const Tile& y, float diagonal, float reciprocal, float side,
-                              Contributions& contributions) {
-  const float quotient = side * reciprocal;
-  const float lost_in_rounding = fmaf(-diagonal, quotient, side) * reciprocal;
-  const float excess = contributions.add_up(multiply<Shape::triangle>(y, quotient)).value;
+/// x = (I - Y) / D * rhs. All threads must call it.
+__device__ inline float apply_inverse(const Tile& y, float diagonal, float reciprocal, float rhs,
+                                      BlockReduce& reduce) {
+  const float quotient = rhs * reciprocal;
+  const float lost_in_rounding = fmaf(-diagonal, quotient, rhs) * reciprocal;
+  const float excess = reduce.sum(multiply<Shape::triangle>(y, quotient)).value;
   return quotient + (lost_in_rounding - excess);
 }
 
 /// Whether x solves every row as well as substitution would. That is never so when a NaN or an
 /// infinity is about. All threads must call it, and all agree.
-__device__ inline bool is_solution(float x, const Equations& equations, Sum side, float tolerance,
-                                   Contributions& contributions) {
-  const Sum product = contributions.add_up(multiply<Shape::triangle>(equations.below, x));
-  const float residual = fmaf(-equations.diagonal, x, side.value) - product.value;
+__device__ inline bool residual_is_small(float x, const Equations& equations, Sum rhs,
+                                         float tolerance, BlockReduce& reduce) {
+  const Sum product = reduce.sum(multiply<Shape::triangle>(equations.below, x));
+  const float residual = fmaf(-equations.diagonal, x, rhs.value) - product.value;
   // This is at most the row's |b| + |L||x|, so the test errs on the strict side.
-  const float scale = side.scale + fabsf(equations.diagonal * x) + product.scale;
+  const float scale = rhs.scale + fabsf(equations.diagonal * x) + product.scale;
   return __syncthreads_and(fabsf(residual) <= tolerance * scale && scale <= FLT_MAX) != 0;
 }
 

@@ -13,7 +13,7 @@
 namespace warploops::detail::solve {
 
 inline constexpr int warp_size = 32;
-inline constexpr unsigned all_lanes = 0xffffffff;
+inline constexpr unsigned full_mask = 0xffffffff;
 inline constexpr int warps = 8;
 inline constexpr int block_size = warps * warp_size;
 inline constexpr int groups = 4;
@@ -48,7 +48,7 @@ __device__ inline bool writes_own_row() { return lane() < warp_columns; }
 
 /// Where a row's value is kept in memory. This order puts a lane's four rows side by side, and also
 /// a warp's sixteen own rows.
-__device__ inline int slot(int row) { return row % warp_size * groups + row / warp_size; }
+__device__ inline int swizzle(int row) { return row % warp_size * groups + row / warp_size; }
 
 /// One thread's share of a column, and of a tile.
 struct alignas(float4) Column {
@@ -112,7 +112,7 @@ __device__ Column multiply(const Tile& tile, float vector) {
   Column product = {};
 #pragma unroll
   for (int k = 0; k < warp_columns; ++k) {
-    const float factor = __shfl_sync(all_lanes, vector, k);
+    const float factor = __shfl_sync(full_mask, vector, k);
 #pragma unroll
     for (int group = first_group(Kind, k); group < groups; ++group) {
       product.rows[group] = fmaf(tile.columns[k].rows[group], factor, product.rows[group]);
@@ -132,20 +132,20 @@ struct Sum {
   }
 };
 
-/// Shared memory in which the warps' contributions to a vector meet.
-struct Contributions {
+/// Sums a vector across the block's warps, through shared memory.
+struct BlockReduce {
   Column by_thread[warps][warp_size];
 
   /// Adds up what all warps contribute to `own_row()`. All threads must call it, and pass another
   /// barrier before they use the same object again.
-  __device__ Sum add_up(const Column& contribution, Shape shape = Shape::square) {
+  __device__ Sum sum(const Column& contribution, Shape shape = Shape::square) {
     by_thread[warp()][lane()] = contribution;
     __syncthreads();
-    const int place = shape == Shape::aligned ? own_row() : slot(own_row());
-    Sum sum;
+    const int place = shape == Shape::aligned ? own_row() : swizzle(own_row());
+    Sum total;
 #pragma unroll
-    for (const auto& lanes : by_thread) sum.add(lanes[place / groups].rows[place % groups]);
-    return sum;
+    for (const auto& lanes : by_thread) total.add(lanes[place / groups].rows[place % groups]);
+    return total;
   }
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// The sure way to solve a tile on the diagonal: forward substitution, by one warp. A lane holds
+// The fallback for a tile on the diagonal: forward substitution, by one warp. A lane holds
 // four adjacent rows. In step s, lane s finishes its four unknowns on its own and shuffles them to
-// the lanes below it, so the chain waits for one round of shuffles per four rows, not per row.
+// the lanes below it, so the critical path has one round of shuffles per four rows, not per row.
 
 #include <warploops/detail/solve_tile.cuh>
 
@@ -47,18 +47,18 @@ class alignas(float4) Triangle {
   /// 1 / D.
   __device__ float reciprocal(int row) const { return reciprocals_[row]; }
 
-  /// Solves triangle * x = side, and has warp 0 call `found(row, x[row])` for each row. Only the
+  /// Solves triangle * x = rhs, and has warp 0 call `found(row, x[row])` for each row. Only the
   /// first `rows` values are right. All threads must call it.
   template <class Found>
-  __device__ void substitute(float side, int rows, Found found) {
-    if (writes_own_row()) sides_[own_row()] = side;
+  __device__ void forward_substitute(float rhs, int rows, Found found) {
+    if (writes_own_row()) rhs_[own_row()] = rhs;
     __syncthreads();
     if (warp() > 0) return;
 
     const int own = start(lane());
     const Corner corner = {four(entries_[0] + own), four(entries_[1] + own),
                            four(entries_[2] + own), four(reciprocals_)};
-    float4 rest = four(sides_);
+    float4 rest = four(rhs_);
 #pragma unroll 1
     for (int first_step = 0; 4 * first_step < rows; first_step += steps_at_once) {
 #pragma unroll
@@ -79,33 +79,33 @@ class alignas(float4) Triangle {
   struct Corner {
     float4 first, second, third, reciprocal;
 
-    __device__ float4 solve(float4 side) const {
+    __device__ float4 solve(float4 rhs) const {
       float4 x;
-      x.x = side.x * reciprocal.x;
-      x.y = fmaf(-first.y, x.x, side.y) * reciprocal.y;
-      x.z = fmaf(-second.z, x.y, fmaf(-first.z, x.x, side.z)) * reciprocal.z;
-      x.w = fmaf(-third.w, x.z, fmaf(-second.w, x.y, fmaf(-first.w, x.x, side.w))) * reciprocal.w;
+      x.x = rhs.x * reciprocal.x;
+      x.y = fmaf(-first.y, x.x, rhs.y) * reciprocal.y;
+      x.z = fmaf(-second.z, x.y, fmaf(-first.z, x.x, rhs.z)) * reciprocal.z;
+      x.w = fmaf(-third.w, x.z, fmaf(-second.w, x.y, fmaf(-first.w, x.x, rhs.w))) * reciprocal.w;
       return x;
     }
   };
 
-  /// Lane `step` finds its unknowns, and the lanes below it take them out of their sides.
-  __device__ float4 take_step(float4 side, const Corner& corner, int step) const {
-    const float4 x = corner.solve(side);
+  /// Lane `step` finds its unknowns, and the lanes below it take them out of their `rhs`.
+  __device__ float4 take_step(float4 rhs, const Corner& corner, int step) const {
+    const float4 x = corner.solve(rhs);
     const float unknowns[] = {x.x, x.y, x.z, x.w};
-    // The side may be far larger than the products. Adding them up first rounds it only once.
+    // `rhs` may be far larger than the products. Adding them up first rounds it only once.
     float4 sum = {};
 #pragma unroll
     for (int k = 0; k < 4; ++k) {
       const float4 column = four(entries_[k] + start(step));
-      const float unknown = __shfl_sync(all_lanes, unknowns[k], step);
+      const float unknown = __shfl_sync(full_mask, unknowns[k], step);
       sum = {fmaf(column.x, unknown, sum.x), fmaf(column.y, unknown, sum.y),
              fmaf(column.z, unknown, sum.z), fmaf(column.w, unknown, sum.w)};
     }
     // Four selects cost nothing here. An `if` would put a branch into every step.
     const bool below = lane() > step;
-    return {below ? side.x - sum.x : side.x, below ? side.y - sum.y : side.y,
-            below ? side.z - sum.z : side.z, below ? side.w - sum.w : side.w};
+    return {below ? rhs.x - sum.x : rhs.x, below ? rhs.y - sum.y : rhs.y,
+            below ? rhs.z - sum.z : rhs.z, below ? rhs.w - sum.w : rhs.w};
   }
 
   /// This lane's four adjacent rows of a column.
@@ -118,7 +118,7 @@ class alignas(float4) Triangle {
 
   float entries_[4][tile_size * (warp_size + 1) / 2];
   float reciprocals_[tile_size];
-  float sides_[tile_size];
+  float rhs_[tile_size];
 };
 
 }  // namespace warploops::detail::solve

@@ -1,13 +1,14 @@
 #pragma once
 
-// The main kernel of an alignment: a block sweeps a band of rows from left to right.
+// The main kernel of an alignment: a block sweeps a strip of rows from left to right.
 //
 //   lane to lane     a shuffle, every step; each lane is one step behind the lane above
 //   warp to warp     shared memory, every round of eight steps
-//   block to block   global memory, every round; a warp of its own, the courier, does the waiting
+//   block to block   global memory, every round; a communication warp does the waiting
 //
-// Four warps compute, one for each scheduler of a multiprocessor, and never touch global memory
-// while they do. In a round, every stage reads what the stage above wrote in the round before.
+// This is warp specialisation. Four warps compute, one for each scheduler of a multiprocessor, and
+// never touch global memory while they do. In a round, every stage reads what the stage above wrote
+// in the round before.
 
 #include <cuda_runtime.h>
 
@@ -15,35 +16,35 @@
 
 #include <warploops/detail/align_table.cuh>
 #include <warploops/detail/align_tile.cuh>
-#include <warploops/detail/mailbox.cuh>
+#include <warploops/detail/relaxed.cuh>
 #include <warploops/detail/ticket.cuh>
 
 namespace warploops::detail::align {
 
-inline constexpr int workers = 4;                        ///< Warps of a block that compute.
-inline constexpr int band_threads = 32 * (workers + 1);  ///< The workers and the courier.
+inline constexpr int compute_warps = 4;                         ///< In a block.
+inline constexpr int strip_threads = 32 * (compute_warps + 1);  ///< One more communicates.
 
-/// Steps between two barriers: a column for each lane of the courier.
+/// Steps between two barriers: a column for each lane of the communication warp.
 inline constexpr int round_steps = 32 / tile_columns;
 
 /// Steps by which a warp trails the one above, whose last lane must be a whole round ahead.
 inline constexpr int warp_lag = 31 + round_steps;
 
-/// Steps between what the courier fetches and what it hands on in the same round.
-inline constexpr int band_lag = round_steps + workers * warp_lag;
+/// Steps between what the communication warp fetches and what it hands on in the same round.
+inline constexpr int strip_lag = round_steps + compute_warps * warp_lag;
 
-/// A band's shared memory.
-struct BandMemory {
+/// A strip's shared memory.
+struct StripMemory {
   /// Steps whose letters are kept.
   static constexpr int window = 256;
-  static_assert(window >= band_lag);
+  static_assert(window >= strip_lag);
 
   /// A ring, stored twice in a row so that a round can read on without wrapping around.
   TileLetters letters[2 * window];
 
-  /// `edges[side][w]` is a round's worth of cells above worker `w`, and `edges[side][workers]` of
-  /// the band's bottom. Rounds write to the two sides in turn.
-  TileEdge edges[2][workers + 1][round_steps];
+  /// `edges[side][w]` is a round's worth of cells above warp `w`, and `edges[side][compute_warps]`
+  /// of the strip's bottom. Rounds write to the two sides in turn.
+  TileEdge edges[2][compute_warps + 1][round_steps];
 
   /// Puts a column's code in the ring.
   __device__ void set_code(int column, std::uint16_t code) {
@@ -54,13 +55,13 @@ struct BandMemory {
   }
 };
 
-/// Which band a block sweeps.
-struct Band {
+/// Which strip a block sweeps.
+struct Strip {
   unsigned half;   ///< The half that it belongs to.
-  unsigned index;  ///< How many bands lie above it in that half.
+  unsigned index;  ///< How many strips lie above it in that half.
 };
 
-/// A worker's round, from the cells `above` the warp to those `below` it.
+/// A compute warp's round, from the cells `above` the warp to those `below` it.
 template <int Rows>
 __device__ __forceinline__ void compute_round(Tile<Rows>& tile, const TileLetters* letters,
                                               const TileEdge* above, TileEdge* below) {
@@ -92,65 +93,65 @@ __device__ __forceinline__ void compute_round(Tile<Rows>& tile, const TileLetter
   }
 }
 
-/// The courier's round: fetches `top` from the band above, with its letters, starting at step
-/// `front`, and hands `bottom` to the band below.
-__device__ __forceinline__ void carry_round(const Table& table, Band band, int front,
-                                            BandMemory& memory, TileEdge* top,
-                                            const TileEdge* bottom) {
+/// The communication warp's round: fetches `top` from the strip above, with its letters, starting
+/// at step `front`, and hands `bottom` to the strip below.
+__device__ __forceinline__ void communicate_round(const Table& table, Strip strip, int front,
+                                                  StripMemory& memory, TileEdge* top,
+                                                  const TileEdge* bottom) {
   const int lane = static_cast<int>(threadIdx.x % 32);
   const int step = lane / tile_columns;
   const int cell = lane % tile_columns;
-  Border* border = table.border_of(band.half);
+  Border* border = table.border_of(strip.half);
 
-  // Overwrite a border cell that this band read some rounds ago.
-  const int outgoing = (front - band_lag) * tile_columns + lane;
+  // Overwrite a border cell that this strip read some rounds ago.
+  const int outgoing = (front - strip_lag) * tile_columns + lane;
   if (outgoing >= 0 && outgoing < table.columns) {
     const int score = bottom[step].cell[cell] - table.weights.gap;
-    post(border + outgoing, make_border(band.index + 1, score));
+    store_relaxed(border + outgoing, make_border(strip.index + 1, score));
   }
 
-  // Wait for the band above: its ticket is lower, so it is running or done. Past the last column
+  // Wait for the strip above: its ticket is lower, so it is running or done. Past the last column
   // there is nothing to wait for.
   const int incoming = front * tile_columns + lane;
   Border seen = 0;
   std::uint16_t code = column_code(padding_column);
   if (incoming < table.columns) {
-    code = table.code_of_column(band.half, incoming);
+    code = table.code_of_column(strip.half, incoming);
     do {
-      seen = peek(border + incoming);
-    } while (bands_done(seen) != band.index);
+      seen = load_relaxed(border + incoming);
+    } while (strips_done(seen) != strip.index);
   }
   top[step].cell[cell] = score_of(seen) + table.weights.gap;
   memory.set_code(incoming, code);
 }
 
-/// Sweeps one band with the whole block, and returns the highest score in this thread's rows.
+/// Sweeps one strip with the whole block, and returns the highest score in this thread's rows.
 template <int Rows>
-__device__ __forceinline__ int sweep_band(const Table& table, Band band, BandMemory& memory) {
+__device__ __forceinline__ int sweep_strip(const Table& table, Strip strip, StripMemory& memory) {
   const int thread = static_cast<int>(threadIdx.x);
   // The shuffle changes nothing, but tells the compiler that a branch on `warp` cannot diverge.
   const int warp = __shfl_sync(~0U, thread / 32, 0);
 
   // Lanes start left of the table, where the letters are padding.
-  for (int column = thread; column < BandMemory::window * tile_columns; column += band_threads) {
+  for (int column = thread; column < StripMemory::window * tile_columns; column += strip_threads) {
     memory.set_code(column, column_code(padding_column));
   }
-  const std::int64_t first_row = (std::int64_t{band.index} * 32 * workers + thread) * Rows;
+  const std::int64_t first_row = (std::int64_t{strip.index} * 32 * compute_warps + thread) * Rows;
   Tile<Rows> tile(table.weights, [&](int row) {
-    return warp < workers ? table.row_letter(band.half, first_row + row) : padding_row;
+    return warp < compute_warps ? table.row_letter(strip.half, first_row + row) : padding_row;
   });
   __syncthreads();
 
-  // Go on until the last column has left the bottom of the band.
+  // Go on until the last column has left the bottom of the strip.
   const int steps = (table.columns + tile_columns - 1) / tile_columns;
-  for (int front = 0, side = 0; front < steps + band_lag; front += round_steps, side ^= 1) {
+  for (int front = 0, side = 0; front < steps + strip_lag; front += round_steps, side ^= 1) {
     const auto& older = memory.edges[side ^ 1];
     auto& newer = memory.edges[side];
     const int first = front - round_steps - warp * warp_lag;  // Where lane 0 starts this round.
-    if (warp == workers) {
-      carry_round(table, band, front, memory, newer[0], older[workers]);
+    if (warp == compute_warps) {
+      communicate_round(table, strip, front, memory, newer[0], older[compute_warps]);
     } else if (first + round_steps > 0 && first - 31 < steps) {
-      const unsigned slot = static_cast<unsigned>(first - thread % 32) % BandMemory::window;
+      const unsigned slot = static_cast<unsigned>(first - thread % 32) % StripMemory::window;
       compute_round(tile, memory.letters + slot, older[warp], newer[warp + 1]);
     }
     __syncthreads();
@@ -158,20 +159,20 @@ __device__ __forceinline__ int sweep_band(const Table& table, Band band, BandMem
   return tile.best();
 }
 
-/// Sweeps all bands, `32 * workers * Rows` rows each. Any number of blocks will do.
+/// Sweeps all strips, `32 * compute_warps * Rows` rows each. Any number of blocks will do.
 template <int Rows>
-__global__ void __launch_bounds__(band_threads, 1) sweep_bands(Table table) {
-  __shared__ BandMemory memory;
+__global__ void __launch_bounds__(strip_threads, 1) sweep_strips(Table table) {
+  __shared__ StripMemory memory;
   const unsigned halves = 2 * table.sections;
   int best = 0;
   while (true) {
     // Tickets go round the halves, so that all of them advance together.
     const unsigned ticket = take_ticket(table.tickets);
-    const Band band{ticket % halves, ticket / halves};
-    if (std::int64_t{band.index} * 32 * workers * Rows >= table.half_rows) break;
-    best = max(best, sweep_band<Rows>(table, band, memory));
+    const Strip strip{ticket % halves, ticket / halves};
+    if (std::int64_t{strip.index} * 32 * compute_warps * Rows >= table.half_rows) break;
+    best = max(best, sweep_strip<Rows>(table, strip, memory));
   }
-  offer_best(table.best, best);
+  warp_atomic_max(table.best, best);
 }
 
 }  // namespace warploops::detail::align
