@@ -1,3 +1,4 @@
+add_subdirectory(support)
 add_subdirectory(gpu)
 add_subdirectory(formats)
 add_subdirectory(problems)

@@ -1,4 +1,5 @@
 add_subdirectory(machine)
 add_subdirectory(explain)
 add_subdirectory(runtime)
+add_subdirectory(toolchain)
 add_subdirectory(command)

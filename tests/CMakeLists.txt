@@ -1,3 +1,4 @@
+add_subdirectory(support)
 add_subdirectory(formats)
 add_subdirectory(sim)
 add_subdirectory(problems)

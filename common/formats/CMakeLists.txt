@@ -1,3 +1,3 @@
 warploops_add_module(formats
-  SOURCES fasta.cpp line_reader.cpp matrix_market.cpp sparse_matrix.cpp text_file.cpp
-  LIBRARIES fmt::fmt)
+  SOURCES fasta.cpp line_reader.cpp matrix_market.cpp sparse_matrix.cpp
+  LIBRARIES warploops_support)

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/text_file.hpp"
+#include "support/text_file.hpp"
 
 namespace formats {
 
@@ -26,7 +26,7 @@ class LineReader {
  private:
   std::optional<std::string_view> next_untrimmed();
 
-  InputFile file_;
+  support::InputFile file_;
   std::size_t longest_line_;
   std::string buffer_;
   std::size_t line_begin_ = 0;

@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <exception>
 
-#include "formats/text_file.hpp"
 #include "harness/benchmarks.hpp"
 #include "sim/runtime/session.hpp"
+#include "support/text_file.hpp"
 
 namespace harness {
 namespace {
@@ -32,7 +32,7 @@ void check_outputs(const Options& options) {
   std::vector<std::filesystem::path> taken = options.inputs;
   for (const auto& path : {options.output, options.report, options.lane_map_svg}) {
     if (path.empty()) continue;
-    formats::check_writable(path);
+    support::check_writable(path);
     if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) continue;
     const auto place = [](const std::filesystem::path& file) {
       std::error_code no_such_place;  // A pipe has none.
@@ -68,9 +68,9 @@ int run(const Chapter& chapter, const Options& options) {
   }
   // Files come last, so a run that fails leaves them as they were.
   if (!options.lane_map_svg.empty())
-    formats::write_file(options.lane_map_svg, runner.lane_map_picture());
-  if (!options.output.empty()) formats::write_file(options.output, runner.answer());
-  if (!options.report.empty()) formats::write_file(options.report, report);
+    support::write_file(options.lane_map_svg, runner.lane_map_picture());
+  if (!options.output.empty()) support::write_file(options.output, runner.answer());
+  if (!options.report.empty()) support::write_file(options.report, report);
   return EXIT_SUCCESS;
 }
 

@@ -8,10 +8,16 @@
 #include <map>
 #include <set>
 
-#include "harness/text.hpp"
+#include "support/geometric_mean.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 namespace {
+
+using support::amount;
+using support::percent;
+using support::split;
+using support::times;
 
 /// A case's name without the parts that every case of the table has.
 std::string short_name(const Section& section, const Table& table) {
@@ -38,10 +44,8 @@ Ratios ratios_over(const Table& table, const std::function<double(const Section&
   return ratios;
 }
 
-double geometric_mean(const Ratios& ratios) {
-  double sum = 0;
-  for (const auto& [ratio, name] : ratios) sum += std::log(ratio);
-  return std::exp(sum / static_cast<double>(ratios.size()));
+double mean_of(const Ratios& ratios) {
+  return support::geometric_mean(ratios, &Ratios::value_type::first);
 }
 
 double seconds_of(const Result* result) {
@@ -92,10 +96,10 @@ std::string final_standing(const Table& table) {
   const Ratios limit = ratios_over(table, over_final<Role::limit>);
   std::vector<std::string> parts;
   if (!peer.empty()) {
-    parts.push_back(times(geometric_mean(peer)) + " the best peer's speed");
+    parts.push_back(times(mean_of(peer)) + " the best peer's speed");
     if (peer.size() > 1) parts.back() += fmt::format(" (least: {})", times(peer.begin()->first));
   }
-  if (!limit.empty()) parts.push_back(percent(geometric_mean(limit)) + " of the limit");
+  if (!limit.empty()) parts.push_back(percent(mean_of(limit)) + " of the limit");
   if (parts.empty()) return "";
   return fmt::format("The library has {}{}.", fmt::join(parts, " and "),
                      table.size() > 1 ? " on average" : "");
@@ -106,7 +110,7 @@ std::string room_left(const Table& table) {
     return section.seconds("limit").value_or(0) / seconds_of(section.fastest(is_rung));
   });
   if (shares.empty()) return winners(table);
-  return fmt::format("The fastest step has {} of the limit{}.", percent(geometric_mean(shares)),
+  return fmt::format("The fastest step has {} of the limit{}.", percent(mean_of(shares)),
                      shares.size() > 1 ? " on average" : "");
 }
 

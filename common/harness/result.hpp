@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/stopwatch.hpp"
 #include "harness/step.hpp"
 #include "sim/explain/profile.hpp"
 
@@ -20,12 +21,8 @@ enum class Verdict : std::uint8_t {
   skipped,
 };
 
-/// How long a call takes: measured on a GPU, estimated on the simulator.
-struct Time {
-  double seconds = 0;  ///< The median.
-  double spread = 0;   ///< Half the distance between the quartiles, as a share of the median.
-  int calls = 0;
-};
+/// Measured on a GPU, estimated on the simulator.
+using gpu::Time;
 
 /// What became of one step on one input.
 struct Result {

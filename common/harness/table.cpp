@@ -6,36 +6,24 @@
 #include <array>
 #include <cmath>
 
-#include "harness/text.hpp"
 #include "sim/explain/hazard_text.hpp"
+#include "sim/explain/tables.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 namespace {
 
-constexpr std::size_t page_width = 100;
+using support::amount;
+using support::duration;
+using support::percent;
+using support::times;
+using support::wrap;
+
 constexpr std::size_t verdict_width = 32;  // With the step's name before it.
 
 constexpr const char* verdict_columns = "  {:<22}{:<8}";
 constexpr const char* measured_columns = "{:>8} {:<6} {:<20}{:>11}{:>11}{:>10}\n";
-constexpr const char* counted_columns = "{:>8}{:>9}{:>7}{:>6}{:>7}{:>7}{:>6}{:>6}{:>6}{:>6}\n";
-
-/// Continues a line that has `indent` columns already, and breaks it between words.
-std::string wrap(const std::string& text, std::size_t indent) {
-  std::string wrapped;
-  std::size_t column = indent;
-  for (const std::string& word : split(text, ' ')) {
-    const auto starts_letter = [](char byte) { return (byte & 0xc0) != 0x80; };  // In UTF-8.
-    const std::size_t width = std::ranges::count_if(word, starts_letter);
-    if (column > indent) {
-      const bool fits = column + 1 + width <= page_width;
-      wrapped += fits ? " " : "\n" + std::string(indent, ' ');
-      column = fits ? column + 1 : indent;
-    }
-    wrapped += word;
-    column += width;
-  }
-  return wrapped + '\n';
-}
+constexpr const char* counted_columns = "{:>8}{:>9}{}\n";
 
 /// A bar of up to 20 columns, in eighths of a column.
 std::string bar(double share) {
@@ -72,25 +60,14 @@ std::string measured_cells(const Section& section, const Time& time) {
 }
 
 std::string counted_cells(const Section& section, const Time& time, const sim::Profile& profile) {
-  const sim::Counts counts = profile.counts();
-  const auto count = [](std::uint64_t number) { return amount(static_cast<double>(number)); };
-  const auto waste = [](std::uint64_t sectors, std::uint64_t fewest) {
-    if (fewest == 0) return std::string("-");
-    return fmt::format("{:.1f}×", static_cast<double>(sectors) / static_cast<double>(fewest));
-  };
-  return fmt::format(
-      counted_columns, duration(time.seconds), speed_up_over_first(section, time.seconds),
-      count(counts.warp_instructions), fmt::format("{:.1f}", counts.active_lanes()),
-      waste(counts.load_sectors, counts.ideal_load_sectors),
-      waste(counts.store_sectors, counts.ideal_store_sectors), count(counts.bank_conflicts),
-      count(counts.atomics), count(counts.barriers), count(profile.launches()));
+  return fmt::format(counted_columns, duration(time.seconds),
+                     speed_up_over_first(section, time.seconds), sim::count_cells(profile));
 }
 
 std::string heading(const char* unit, bool simulated) {
   const std::string verdict = fmt::format(verdict_columns, "step", "verdict");
   if (simulated) {
-    return verdict + fmt::format(counted_columns, "estimate", "speed-up", "instr", "lanes", "loads",
-                                 "stores", "bank", "atom", "bar", "grids");
+    return verdict + fmt::format(counted_columns, "estimate", "speed-up", sim::count_headings());
   }
   return verdict + fmt::format(measured_columns, "time", "spread", "speed", "speed-up",
                                fmt::format("{}/s", unit), "of limit");

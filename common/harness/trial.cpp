@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "gpu/check.hpp"
-#include "harness/stopwatch.hpp"
+#include "gpu/stopwatch.hpp"
 #include "sim/explain/estimate.hpp"
 #include "sim/runtime/session.hpp"
 
@@ -72,9 +72,10 @@ class Trial {
     double spent = 0;
     do {
       get_ready();
-      spent += seconds.emplace_back((plan_.on_host ? time_on_host : time_on_device)(plan_.call));
+      spent += seconds.emplace_back(
+          (plan_.on_host ? gpu::time_on_host : gpu::time_on_device)(plan_.call));
     } while (std::ssize(seconds) < repeats.calls && spent < repeats.seconds);
-    result_.time = summarise(seconds);
+    result_.time = gpu::summarise(seconds);
 
     const Mistake mistake = judge();
     return mistake ? "after the timing, " + *mistake : mistake;

@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <thread>
 
-#include "formats/text_file.hpp"
 #include "gpu/card.hpp"
 #include "grader/check/work_folder.hpp"
 #include "grader/engine/attempt.hpp"
@@ -16,6 +15,8 @@
 #include "grader/engine/real_time.hpp"
 #include "sim/explain/source.hpp"
 #include "sim/runtime/session.hpp"
+#include "support/text.hpp"
+#include "support/text_file.hpp"
 
 namespace marking {
 namespace {
@@ -47,7 +48,7 @@ void show_real_time(const Lab& lab, const std::string& source) try {
              sim::device_description());
 
   for (const RealTime& time : time_on_gpu(lab, source, gpu::multiprocessors(), the_sandbox())) {
-    fmt::print("  {:<24} {:>10.1f} us  {}\n{}", time.workload, time.microseconds,
+    fmt::print("  {:<24} {:>10}  {}\n{}", time.workload, support::duration(time.seconds),
                time.fault.empty() ? "right" : "WRONG", time.fault);
   }
 } catch (const std::runtime_error& error) {

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 
-#include "formats/text_file.hpp"
-#include "grader/toolchain.hpp"
 #include "sim/explain/source.hpp"
+#include "support/text_file.hpp"
+#include "support/work_folder.hpp"
 
 namespace marking {
 namespace {
@@ -24,12 +23,7 @@ std::string key_of(const Lab& lab, std::string_view source) {
 
 }  // namespace
 
-fs::path work_file(const Lab& lab) {
-  const char* chosen = std::getenv("WARPLOOPS_WORK");
-  const bool is_chosen = chosen != nullptr && *chosen != '\0';
-  const fs::path work = is_chosen ? chosen : fs::path(toolchain::course_folder) / "work";
-  return fs::absolute(work) / info(lab).name / "lab.cu";
-}
+fs::path work_file(const Lab& lab) { return support::work_folder() / info(lab).name / "lab.cu"; }
 
 fs::path start_work(const Lab& lab) try {
   fs::path file = work_file(lab);
@@ -49,7 +43,7 @@ std::size_t take_hint(const Lab& lab) {
   std::size_t seen = 0;
   std::ifstream(note(lab, ".hints")) >> seen;
   seen = std::min(seen, info(lab).hints.size() - 1) + 1;
-  formats::write_file(note(lab, ".hints"), fmt::format("{}\n", seen));
+  support::write_file(note(lab, ".hints"), fmt::format("{}\n", seen));
   return seen;
 }
 
@@ -57,7 +51,7 @@ std::string remember(const Lab& lab, std::string_view source, const Mark& mark) 
   const auto* failed = std::ranges::find(mark.verdicts, false, &Verdict::passed);
   std::string line = fmt::format("{:>4g}/{:g}  {}", mark.points(), mark.max_points(),
                                  mark.passed() ? "passed" : "not yet " + failed->name);
-  formats::write_file(note(lab, ".mark"), fmt::format("{}\n{}\n", key_of(lab, source), line));
+  support::write_file(note(lab, ".mark"), fmt::format("{}\n{}\n", key_of(lab, source), line));
   return line;
 }
 

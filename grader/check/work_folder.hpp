@@ -12,7 +12,7 @@
 
 namespace marking {
 
-/// Where the learner's copy of a lab is, or will be. WARPLOOPS_WORK replaces `work/`.
+/// Where the learner's copy of a lab is, or will be.
 std::filesystem::path work_file(const Lab& lab);
 
 /// Copies the starter there and says so, unless there is a file already. Returns `work_file`.

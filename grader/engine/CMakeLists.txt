@@ -1,24 +1,13 @@
-# What a submission is linked with.
-set(wrap_options ${PROJECT_BINARY_DIR}/sim/runtime/wrap_options.txt)
-set(simulator_libraries $<TARGET_OBJECTS:warploops_sim_calls> $<TARGET_FILE:warploops_lab_runner>
-    $<TARGET_FILE:warploops_sim_explain> $<TARGET_FILE:warploops_sim_machine>)
-set(gpu_libraries $<TARGET_FILE:warploops_lab_runner> $<TARGET_FILE:warploops_gpu>)
-get_target_property(fmt_type fmt::fmt TYPE)
-set(fmt_at_run_time $<TARGET_FILE:fmt::fmt>)
-if(fmt_type STREQUAL SHARED_LIBRARY)
-  set(fmt_at_run_time $<TARGET_SONAME_FILE:fmt::fmt>)
-endif()
-configure_file(toolchain.hpp.in toolchain.hpp.in @ONLY)
-file(GENERATE OUTPUT include/grader/toolchain.hpp INPUT ${CMAKE_CURRENT_BINARY_DIR}/toolchain.hpp.in)
-
 file(GLOB definitions CONFIGURE_DEPENDS ../catalog/*.cpp)
 warploops_add_module(lab_engine
-  SOURCES attempt.cpp compare.cpp costs.cpp device_server.cpp mark.cpp printable.cpp
-          program.cpp real_time.cpp verdicts.cpp ${definitions}
-  LIBRARIES warploops_formats warploops_lab_runner warploops_sandbox warploops_sim_explain
-            warploops_sim_machine fmt::fmt nlohmann_json::nlohmann_json)
-target_include_directories(warploops_lab_engine PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/include)
-add_dependencies(warploops_lab_engine warploops_gpu warploops_sim_calls)
+  SOURCES attempt.cpp compare.cpp compile.cpp costs.cpp device_server.cpp mark.cpp printable.cpp
+          real_time.cpp submission_process.cpp verdicts.cpp ${definitions}
+  LIBRARIES warploops_lab_runner warploops_sandbox warploops_sim_explain warploops_sim_machine
+            warploops_toolchain nlohmann_json::nlohmann_json)
+# What a submission is linked with, besides the toolchain's.
+set_property(SOURCE compile.cpp PROPERTY COMPILE_DEFINITIONS
+  RUNNER_LIBRARY="$<TARGET_FILE:warploops_lab_runner>" GPU_LIBRARY="$<TARGET_FILE:warploops_gpu>")
+add_dependencies(warploops_lab_engine warploops_gpu)
 # Marking spends its time in the compiler and the simulator. References must round as written.
 target_compile_options(warploops_lab_engine PRIVATE -O1 -ffp-contract=off)
 

@@ -6,9 +6,9 @@
 #include <csignal>
 #include <utility>
 
-#include "formats/text_file.hpp"
-#include "grader/engine/program.hpp"
+#include "grader/engine/submission_process.hpp"
 #include "sim/explain/hazard_text.hpp"
+#include "support/text_file.hpp"
 
 namespace marking {
 namespace {
@@ -55,7 +55,8 @@ Halt why_it_went(const sandbox::Result& result) {
                       segfault ? " Only kernels can follow the pointers that solve gets." : "")};
 }
 
-void run_entries(Attempt& attempt, const Lab& lab, Program& program, DeviceServer& server) {
+void run_entries(Attempt& attempt, const Lab& lab, SubmissionProcess& program,
+                 DeviceServer& server) {
   for (Entry& entry : attempt.entries) {
     const auto halt_here = [&](const Halt& halt, const sandbox::Result& result) {
       attempt.host_output = result.output;
@@ -95,7 +96,7 @@ std::string read_submission(const std::filesystem::path& file) {
                fmt::format("The file has {} bytes; a lab may have {}.", bytes, max_source_bytes));
   }
   try {
-    return formats::read_file(file);
+    return support::read_file(file);
   } catch (const std::runtime_error& failure) {
     throw Halt(Outcome::unreadable, failure.what());
   }
@@ -107,7 +108,7 @@ Attempt attempt(const Lab& lab, const std::filesystem::path& file, std::uint64_t
   attempt.entries = entries_of(lab, seed);
   try {
     const std::string source = read_submission(file);
-    const sandbox::Folder folder = sandbox.new_folder();
+    const support::TemporaryFolder folder = sandbox.new_folder();
     const sandbox::Result built =
         compile(source, attempt.entries.at(0).input, Target::simulator, sandbox, folder);
     if (built.ending != sandbox::Ending::exited) {
@@ -116,7 +117,7 @@ Attempt attempt(const Lab& lab, const std::filesystem::path& file, std::uint64_t
     }
     if (!built.succeeded()) throw Halt(Outcome::compile_error, built.output);
 
-    Program program(Target::simulator, sandbox, folder, max_ptx_bytes);
+    SubmissionProcess program(Target::simulator, sandbox, folder, max_ptx_bytes);
     DeviceServer server(program.channel(), folder.path() / source_name, file);
     run_entries(attempt, lab, program, server);
   } catch (const Halt& halt) {

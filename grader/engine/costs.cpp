@@ -7,19 +7,21 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "formats/text_file.hpp"
+#include "sim/explain/columns.hpp"
 #include "sim/explain/estimate.hpp"
 #include "sim/explain/lane_map.hpp"
 #include "sim/explain/source.hpp"
+#include "support/text.hpp"
+#include "support/text_file.hpp"
 
 namespace marking {
 namespace {
 
 /// The count that says which line is to blame.
-std::uint64_t sim::Counts::* count_behind(Metric metric) {
-  if (metric == Metric::load_sectors) return &sim::Counts::load_sectors;
-  if (metric == Metric::store_sectors) return &sim::Counts::store_sectors;
-  return &sim::Counts::warp_instructions;
+const sim::Column& column_behind(Metric metric) {
+  if (metric == Metric::load_sectors) return sim::columns::loads;
+  if (metric == Metric::store_sectors) return sim::columns::stores;
+  return sim::columns::instructions;
 }
 
 std::string_view explain_bound(std::string_view bound) {
@@ -37,28 +39,24 @@ std::string launch_text(const sim::Profile& profile, const sim::KernelProfile& k
     return operation.kind == sim::OperationKind::launch &&
            &profile.kernels[operation.kernel] == &kernel;
   });
-  return fmt::format("{}<<<{}, {}>>> ran {}, with {:.1f} of 32 lanes active on average.\n",
+  return fmt::format("{}<<<{}, {}>>> ran {}, with {} of 32 lanes active on average.\n",
                      sim::short_name(kernel.name), first->grid.count(), first->block.count(),
                      kernel.launches == 1 ? "once" : fmt::format("{} times", kernel.launches),
-                     kernel.counts.active_lanes());
+                     sim::columns::lanes.text(kernel.counts));
 }
 
 std::string costliest_line_text(const sim::KernelProfile& kernel, Metric metric) {
-  const auto count = count_behind(metric);
+  const sim::Column& column = column_behind(metric);
+  const auto count = column.count;
   if (kernel.counts.*count == 0) return {};
   const sim::LineCounts& line = *std::ranges::max_element(
       kernel.lines, {}, [&](const sim::LineCounts& each) { return each.counts.*count; });
-  const bool by_instructions = count == &sim::Counts::warp_instructions;
   std::string text = fmt::format("{} has {}% of its {}", sim::place(line.source),
                                  100 * (line.counts.*count) / (kernel.counts.*count),
-                                 name_of(by_instructions ? Metric::warp_instructions : metric));
-  if (by_instructions) {
-    text += fmt::format(", at {:.1f} lanes", line.counts.active_lanes());
-  } else {
-    text += fmt::format(", where {} could hold the same bytes",
-                        metric == Metric::load_sectors ? line.counts.ideal_load_sectors
-                                                       : line.counts.ideal_store_sectors);
-  }
+                                 name_of(column.fewest ? metric : Metric::warp_instructions));
+  text += column.fewest
+              ? fmt::format(", where {} could hold the same bytes", line.counts.*column.fewest)
+              : fmt::format(", at {} lanes", sim::columns::lanes.text(line.counts));
   return fmt::format("{}:\n    {}\n", text, sim::source_text(line.source));
 }
 
@@ -75,11 +73,11 @@ double cost_of(const sim::Profile& profile, Metric metric) {
     return std::round(sim::estimate(profile, multiprocessors).seconds * 1e7) / 10;
   }
   if (metric == Metric::launches) return static_cast<double>(profile.launches());
-  return static_cast<double>(profile.counts().*count_behind(metric));
+  return column_behind(metric).value(profile.counts());
 }
 
 std::string cost_text(double cost, Metric metric) {
-  if (metric == Metric::time) return fmt::format("{:.1f} us", cost);
+  if (metric == Metric::time) return support::duration(cost / 1e6);
   return fmt::format("{}", fmt::group_digits(static_cast<std::uint64_t>(cost)));
 }
 
@@ -107,13 +105,13 @@ double allowance(const Lab& lab, const Costs& recorded, const Case& workload, Bu
 
 Costs read_costs(const Lab& lab) try {
   if (!std::filesystem::exists(lab.info.recorded)) return {};
-  return nlohmann::json::parse(formats::read_file(lab.info.recorded)).get<Costs>();
+  return nlohmann::json::parse(support::read_file(lab.info.recorded)).get<Costs>();
 } catch (const nlohmann::json::exception& error) {
   throw std::runtime_error(fmt::format("{}: {}", lab.info.recorded.string(), error.what()));
 }
 
 void write_costs(const Lab& lab, const Costs& costs) {
-  formats::write_file(lab.info.recorded, nlohmann::json(costs).dump(2) + "\n");
+  support::write_file(lab.info.recorded, nlohmann::json(costs).dump(2) + "\n");
 }
 
 }  // namespace marking

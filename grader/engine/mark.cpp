@@ -9,8 +9,8 @@
 #include "grader/engine/costs.hpp"
 #include "grader/engine/printable.hpp"
 #include "grader/engine/verdicts.hpp"
-#include "grader/toolchain.hpp"
 #include "sim/explain/source.hpp"
+#include "sim/toolchain/configured.hpp"
 
 namespace marking {
 namespace {

@@ -8,7 +8,7 @@
 #include "grader/engine/compare.hpp"
 #include "grader/engine/lab.hpp"
 #include "grader/engine/printable.hpp"
-#include "grader/engine/program.hpp"
+#include "grader/engine/submission_process.hpp"
 
 namespace marking {
 namespace {
@@ -25,7 +25,7 @@ RealTime time_workload(const Channel& channel, const Case& workload, double tole
     channel.ask({Subject::download, {address, size}})
         .bytes.copy(reinterpret_cast<char*>(words.data()), size);
   };
-  return {workload.name, nanoseconds / 1000, differences(workload, arguments, tolerance, fetch)};
+  return {workload.name, nanoseconds / 1e9, differences(workload, arguments, tolerance, fetch)};
 }
 
 std::runtime_error failure(std::string_view who, const sandbox::Result& result) {
@@ -40,11 +40,11 @@ std::vector<RealTime> time_on_gpu(const Lab& lab, std::string_view source, int g
   Dice dice(public_seed);
   const int scale = std::max(gpu_multiprocessors / static_cast<int>(multiprocessors), 1);
   const std::vector<Case> workloads = lab.workloads(dice, scale);
-  const sandbox::Folder folder = sandbox.new_folder();
+  const support::TemporaryFolder folder = sandbox.new_folder();
   const sandbox::Result built = compile(source, workloads.at(0), Target::gpu, sandbox, folder);
   if (!built.succeeded()) throw failure("the compiler", built);
 
-  Program program(Target::gpu, sandbox, folder, SIZE_MAX);
+  SubmissionProcess program(Target::gpu, sandbox, folder, SIZE_MAX);
   std::vector<RealTime> times;
   try {
     for (const Case& workload : workloads) {

@@ -11,7 +11,7 @@ namespace marking {
 /// One workload on a real GPU.
 struct RealTime {
   std::string workload;
-  double microseconds = 0;
+  double seconds = 0;
   std::string fault;  ///< Where the answer was wrong; empty if it was right.
 };
 

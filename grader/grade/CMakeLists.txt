@@ -8,7 +8,7 @@ endif()
 warploops_add_module(grading
   SOURCES batch.cpp download.cpp mark_json.cpp package.cpp plan.cpp reports.cpp roster.cpp
           text.cpp workers.cpp
-  LIBRARIES warploops_formats warploops_labs
+  LIBRARIES warploops_support warploops_labs
             LibArchive::LibArchive nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 
 add_executable(warploops_grade commands.cpp main.cpp)

@@ -10,13 +10,13 @@
 #include <set>
 #include <stdexcept>
 
-#include "formats/text_file.hpp"
 #include "grader/grade/batch.hpp"
 #include "grader/grade/package.hpp"
 #include "grader/grade/reports.hpp"
 #include "grader/grade/text.hpp"
 #include "grader/grade/workers.hpp"
 #include "grader/sandbox/sandbox.hpp"
+#include "support/text_file.hpp"
 
 namespace grading {
 namespace {
@@ -55,14 +55,14 @@ std::optional<marking::Weights> chosen_weights(const Options& options) {
 std::vector<KnownLab> known_labs() {
   std::vector<KnownLab> known;
   for (const marking::Lab* lab : marking::all_labs()) {
-    known.push_back({marking::info(*lab).name, formats::read_file(marking::info(*lab).starter)});
+    known.push_back({marking::info(*lab).name, support::read_file(marking::info(*lab).starter)});
   }
   return known;
 }
 
 /// A version number stays as it is when someone edits a reference or the simulator. This does not.
 std::string program_fingerprint() {
-  return fmt::format("{:016x}", std::hash<std::string>()(formats::read_file("/proc/self/exe")));
+  return fmt::format("{:016x}", std::hash<std::string>()(support::read_file("/proc/self/exe")));
 }
 
 /// Marks the plan with the real labs. Returns how many files wait for other shares.
@@ -71,7 +71,7 @@ int run_batch(Plan& plan, const Options& options, const fs::path& saved) {
   const HeldSignals until_cleared_up;
   // The children share one sandbox and one folder, which go when we do, whatever became of them.
   const sandbox::Sandbox confinement(marking::readable_files());
-  const sandbox::Folder sources(fs::temp_directory_path());
+  const support::TemporaryFolder sources;
   const std::string program = program_fingerprint();
   std::map<std::string, std::string> build_for;
   std::set<std::string> labs_that_compile;
@@ -87,9 +87,9 @@ int run_batch(Plan& plan, const Options& options, const fs::path& saved) {
           },
       .mark =
           [&](const Conditions& conditions) {
-            const sandbox::Folder folder(sources.path());
+            const support::TemporaryFolder folder(sources.path());
             fs::current_path(folder.path());  // So that feedback says plain "lab.cu".
-            formats::write_file("lab.cu", conditions.source);
+            support::write_file("lab.cu", conditions.source);
             return marking::mark(marking::find_lab(conditions.lab), "lab.cu", conditions.seed,
                                  conditions.weights, confinement);
           },
@@ -170,7 +170,7 @@ int grade(Options options) {
     throw std::runtime_error(fmt::format("cannot make {}: {}. Choose another with --out.",
                                          options.out.string(), error.message()));
   }
-  formats::check_writable(options.out / "marks.csv");
+  support::check_writable(options.out / "marks.csv");
   say("Students' code is confined by " + describe(sandbox::best_method()) + ".");
   warn_of_public_seed(options);
 
@@ -189,11 +189,11 @@ int grade_for_gradescope(const Options& options) {
     submission.uploads.push_back({file, file.path});
   }
   Plan plan = make_plan({{submission}, {}}, known_labs(), chosen_lab(options));
-  const sandbox::Folder saved(fs::temp_directory_path());
+  const support::TemporaryFolder saved;
   run_batch(plan, options, saved.path());
   const Entry& entry = plan.entries.front();
   if (entry.file && !entry.mark) return 1;
-  formats::write_file(options.out, gradescope_results(entry));
+  support::write_file(options.out, gradescope_results(entry));
   return 0;
 }
 

@@ -6,9 +6,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "formats/text_file.hpp"
 #include "grader/grade/archive.hpp"
 #include "grader/grade/text.hpp"
+#include "support/text_file.hpp"
 
 namespace grading {
 namespace {
@@ -94,7 +94,7 @@ class Collector {
           add_file(name, fs::is_regular_file(entry.symlink_status()), nullptr,
                    [&](std::int64_t most) {
                      if (std::cmp_greater(entry.file_size(), most)) throw too_large(most);
-                     return formats::read_file(entry);
+                     return support::read_file(entry);
                    });
         }
       } catch (const fs::filesystem_error& error) {

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "formats/text_file.hpp"
 #include "grader/grade/reports.hpp"
 #include "grader/grade/text.hpp"
+#include "support/text_file.hpp"
 
 namespace marking {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Weights, right, safe, efficient)
@@ -55,7 +55,7 @@ SavedMarks::SavedMarks(std::filesystem::path folder) : folder_(std::move(folder)
 std::optional<marking::Mark> SavedMarks::find(const Conditions& conditions) const {
   const json wanted = record_of(conditions);
   try {
-    json record = json::parse(formats::read_file(folder_ / file_name(wanted)));
+    json record = json::parse(support::read_file(folder_ / file_name(wanted)));
     auto mark = record.at("mark").get<marking::Mark>();
     record.erase("mark");
     return record == wanted ? std::optional(std::move(mark)) : std::nullopt;
@@ -68,7 +68,7 @@ void SavedMarks::save(const Conditions& conditions, const marking::Mark& mark) c
   json record = record_of(conditions);
   const std::string name = file_name(record);
   record["mark"] = mark;
-  formats::write_file(folder_ / name, dump(record));
+  support::write_file(folder_ / name, dump(record));
 }
 
 std::string gradescope_results(const Entry& entry) {

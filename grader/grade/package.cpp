@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "formats/text_file.hpp"
 #include "grader/grade/archive.hpp"
+#include "support/text_file.hpp"
 
 namespace grading {
 namespace {
@@ -17,10 +17,11 @@ namespace fs = std::filesystem;
 
 // Named one by one: an instructor's checkout may also hold downloads, marks and worked labs.
 constexpr std::array course_parts = {
-    ".clang-format", ".clang-tidy",  ".clangd",        ".devcontainer", ".gitattributes",
-    ".gitignore",    "CHANGELOG.md", "CMakeLists.txt", "LICENSE",       "README.md",
-    "chapters",      "common",       "course",         "docs",          "environment.yml",
-    "examples",      "grader",       "sim",            "tests",         "tools"};
+    ".clang-format",  ".clang-tidy", ".clangd",         ".devcontainer",
+    ".gitattributes", ".gitignore",  "CHANGELOG.md",    "CMakeLists.txt",
+    "LICENSE",        "README.md",   "chapters",        "common",
+    "course",         "docs",        "environment.yml", "examples",
+    "grader",         "sim",         "tests",           "tools"};
 
 /// Of a private lab, only what `check` needs goes out: not its solution, nor notes beside it.
 bool is_needed_to_check(const fs::path& file) {
@@ -55,7 +56,7 @@ class ZipWriter {
     if (!wanted(path)) return;
     if (is_regular_file(path)) {
       const bool executable = (status(path).permissions() & fs::perms::owner_exec) != fs::perms{};
-      add(name, formats::read_file(path), executable);
+      add(name, support::read_file(path), executable);
     } else if (is_directory(path)) {
       for (const fs::path& inside : fs::directory_iterator(path))
         add_files(inside, name / inside.filename(), wanted);
@@ -83,7 +84,7 @@ class ZipWriter {
 
   void write(const fs::path& zip) {
     check(archive_write_close(writer_.get()));
-    formats::write_file(zip, bytes_);
+    support::write_file(zip, bytes_);
   }
 
  private:
@@ -112,7 +113,7 @@ void write_autograder(const Checkout& checkout, const fs::path& zip,
                       const std::vector<std::string>& grade_arguments) {
   ZipWriter writer;
   for (const char* script : {"setup.sh", "run_autograder"}) {
-    writer.add(script, formats::read_file(checkout.root / "tools/grading" / script), true);
+    writer.add(script, support::read_file(checkout.root / "tools/grading" / script), true);
   }
   std::string lines;
   for (const std::string& argument : grade_arguments) lines += argument + "\n";

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
-#include "formats/text_file.hpp"
 #include "grader/grade/text.hpp"
+#include "support/text_file.hpp"
 
 namespace grading {
 namespace {
@@ -185,14 +185,14 @@ void write_reports(const Plan& plan, const fs::path& folder) {
   std::set<std::string> pages;
   for (const Entry& entry : plan.entries) {
     const std::string page = "feedback/" + page_name(entry, pages);
-    formats::write_file(folder / page, feedback_page(entry));
+    support::write_file(folder / page, feedback_page(entry));
     csv += csv_row(entry, page);
     xml += junit_suite(entry);
   }
   // A page of an earlier run must not pass for one of this run.
   for (const fs::path& page : fs::directory_iterator(folder / "feedback")) {
     if (page.extension() == ".html" && !pages.contains(page.filename()) && is_regular_file(page) &&
-        formats::read_file(page).starts_with(page_start)) {
+        support::read_file(page).starts_with(page_start)) {
       fs::remove(page);
     }
   }
@@ -200,9 +200,9 @@ void write_reports(const Plan& plan, const fs::path& folder) {
   for (const File& file : plan.unplaced) {
     unplaced += csv_field(file.path) + "," + csv_field(file.problem) + "\n";
   }
-  formats::write_file(folder / "unplaced.csv", unplaced);
-  formats::write_file(folder / "marks.xml", xml + "</testsuites>\n");
-  formats::write_file(folder / "marks.csv", csv);
+  support::write_file(folder / "unplaced.csv", unplaced);
+  support::write_file(folder / "marks.xml", xml + "</testsuites>\n");
+  support::write_file(folder / "marks.csv", csv);
 }
 
 }  // namespace grading

@@ -5,7 +5,7 @@
 
 #include "grader/engine/printable.hpp"
 
-#include "formats/xml.hpp"
+#include "support/xml.hpp"
 
 namespace grading {
 namespace {
@@ -70,7 +70,7 @@ std::string csv_field(std::string_view bytes) {
   return field + '"';
 }
 
-std::string markup(std::string_view bytes) { return formats::xml_text(readable(bytes)); }
+std::string markup(std::string_view bytes) { return support::xml_text(readable(bytes)); }
 
 std::string slug(std::string_view bytes) {
   constexpr std::size_t longest = 60;

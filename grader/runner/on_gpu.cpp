@@ -1,10 +1,8 @@
-#include <algorithm>
 #include <cstdio>
 #include <vector>
 
 #include "gpu/buffer.hpp"
-#include "gpu/card.hpp"
-
+#include "gpu/stopwatch.hpp"
 #include "grader/runner/channel.hpp"
 #include "grader/runner/runner.hpp"
 
@@ -14,32 +12,18 @@ namespace {
 using gpu::check;
 
 constexpr std::size_t timed_calls = 9;
-constexpr float slow_milliseconds = 50;  // One such call says enough.
+constexpr double slow_seconds = 0.05;  // One such call says enough.
 
 /// The median time of `solve`, in nanoseconds, with none of its input in the L2 cache.
 std::uint64_t time_solve(CallSolve call_solve, const Numbers& arguments) {
-  const gpu::Buffer<char> cache_filler(2 * gpu::l2_bytes());
-  cudaEvent_t start = nullptr;
-  cudaEvent_t stop = nullptr;
-  check(cudaEventCreate(&start));
-  check(cudaEventCreate(&stop));
-
-  call_solve(arguments.data());  // The first call also loads the kernels.
+  const auto solve = [&] { call_solve(arguments.data()); };
+  solve();  // The first call also loads the kernels.
   gpu::finish();
-  std::vector<float> milliseconds;
-  while (milliseconds.size() < timed_calls) {
-    cache_filler.poison();
-    check(cudaEventRecord(start));
-    call_solve(arguments.data());
-    check(cudaEventRecord(stop));
-    gpu::finish();
-    check(cudaEventElapsedTime(&milliseconds.emplace_back(), start, stop));
-    if (milliseconds.back() > slow_milliseconds) break;
-  }
-  check(cudaEventDestroy(start));
-  check(cudaEventDestroy(stop));
-  std::ranges::sort(milliseconds);
-  return static_cast<std::uint64_t>(milliseconds[milliseconds.size() / 2] * 1e6);
+  std::vector<double> seconds;
+  do {
+    seconds.push_back(gpu::time_on_device(solve));
+  } while (seconds.size() < timed_calls && seconds.back() <= slow_seconds);
+  return static_cast<std::uint64_t>(gpu::summarise(seconds).seconds * 1e9);
 }
 
 Message upload(const Message& order, std::vector<gpu::Buffer<char>>& arrays) {

@@ -121,7 +121,7 @@ void send_all(int line, const void* bytes, std::size_t size) {
   send(line, bytes, size, MSG_NOSIGNAL);
 }
 
-fs::path jail_in(const Folder& root) { return root.path() / "jail"; }
+fs::path jail_in(const support::TemporaryFolder& root) { return root.path() / "jail"; }
 
 }  // namespace
 
@@ -160,23 +160,6 @@ std::string why_unconfined() {
   return "Landlock, of Linux 5.13 and later, is missing or turned off, and " + why_no_jail();
 }
 
-Folder::Folder(const fs::path& parent) : maker_(getpid()) {
-  std::string name = canonical(parent) / "warploops-XXXXXX";
-  must(mkdtemp(name.data()) == nullptr ? -1 : 0, "make a folder in " + parent.string());
-  path_ = name;
-}
-
-Folder::~Folder() {
-  if (getpid() != maker_) return;
-  // The compiler of a child that was just killed may write for another moment.
-  for (int tries = 0; tries < 10; ++tries) {
-    std::error_code error;
-    fs::remove_all(path_, error);
-    if (!error) return;
-    usleep(50'000);
-  }
-}
-
 Process::~Process() {
   if (line_ < 0) return;
   shutdown(line_, SHUT_RDWR);
@@ -203,16 +186,16 @@ Result Process::stop() {
 }
 
 Sandbox::Sandbox(std::vector<fs::path> readable, Method method)
-    : readable_(std::move(readable)), method_(method), root_(fs::temp_directory_path()) {
+    : readable_(std::move(readable)), method_(method) {
   for (fs::path& path : readable_) path = absolute(path);
   if (method_ == Method::jail) build_jail(jail_in(root_), readable_);
 }
 
-Folder Sandbox::new_folder() const {
-  return Folder(method_ == Method::jail ? jail_in(root_) : root_.path());
+support::TemporaryFolder Sandbox::new_folder() const {
+  return support::TemporaryFolder(method_ == Method::jail ? jail_in(root_) : root_.path());
 }
 
-Process Sandbox::start(const Folder& folder, const Command& command) const {
+Process Sandbox::start(const support::TemporaryFolder& folder, const Command& command) const {
   // A linker in the sandbox cannot mark its output as a program, having no chmod.
   const fs::path program = (folder.path() / command.arguments.at(0)).lexically_normal();
   if (program.parent_path() == folder.path()) chmod(program.c_str(), S_IRWXU);

@@ -2,7 +2,7 @@
 /// Runs a compiler on a student's source, or the program that came of it, out of harm's way.
 ///
 ///     Sandbox sandbox(compiler_files(nvcc, host_compiler));
-///     const Folder folder = sandbox.new_folder();
+///     const auto folder = sandbox.new_folder();
 ///     copy_file(submission, folder.path() / "lab.cu");
 ///     const Result built = sandbox.run(folder, {.arguments = {nvcc, "lab.cu", "-o", "lab"},
 ///                                               .role = Role::compiler});
@@ -15,6 +15,8 @@
 #include <filesystem>
 #include <string>
 #include <vector>
+
+#include "support/temporary_folder.hpp"
 
 namespace sandbox {
 
@@ -77,22 +79,6 @@ std::string describe(const Result& result);
 /// A method as a report names it.
 std::string describe(Method method);
 
-/// A private folder, removed with all that is in it when its maker's process drops it.
-class Folder {
- public:
-  /// Makes a new folder in `parent`.
-  explicit Folder(const std::filesystem::path& parent);
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-  ~Folder();
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-  pid_t maker_;
-};
-
 /// A running command. It is killed when this object goes, or this process, however that ends.
 class Process {
  public:
@@ -128,20 +114,20 @@ class Sandbox {
   [[nodiscard]] Method method() const { return method_; }
 
   /// A folder for one submission. Commands that run in other folders cannot see into it.
-  [[nodiscard]] Folder new_folder() const;
+  [[nodiscard]] support::TemporaryFolder new_folder() const;
 
   /// Starts a command. Close your copies of the descriptors passed, or its end will go unseen.
-  [[nodiscard]] Process start(const Folder& folder, const Command& command) const;
+  [[nodiscard]] Process start(const support::TemporaryFolder& folder, const Command& command) const;
 
   /// Starts a command and waits. Like `wait`, it throws if the command could not be started.
-  [[nodiscard]] Result run(const Folder& folder, const Command& command) const {
+  [[nodiscard]] Result run(const support::TemporaryFolder& folder, const Command& command) const {
     return start(folder, command).wait();
   }
 
  private:
   std::vector<std::filesystem::path> readable_;
   Method method_;
-  Folder root_;
+  support::TemporaryFolder root_;
 };
 
 /// What nvcc needs to compile and link with `host_compiler`, and what its programs need to run.

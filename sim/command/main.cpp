@@ -5,25 +5,34 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <exception>
+#include <filesystem>
 #include <string>
 
-#include "formats/text_file.hpp"
-#include "sim/command/program.hpp"
+#include "sim/command/build.hpp"
 #include "sim/command/report_json.hpp"
+#include "sim/command/run.hpp"
 #include "sim/explain/estimate.hpp"
 #include "sim/explain/hazard_text.hpp"
 #include "sim/explain/lane_map.hpp"
 #include "sim/explain/source.hpp"
 #include "sim/explain/tables.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text_file.hpp"
 
 namespace sim::command {
 namespace {
+
+/// The exit status when the program could not be run at all.
+constexpr int trouble = 2;
 
 /// Without `--warp`, the lane map shows the one of this many warps that idles most.
 constexpr std::uint32_t warps_to_choose_from = 32;
 
 struct Request {
-  Program program;
+  std::filesystem::path source;
+  std::string architecture = "sm_90";
+  support::Words nvcc_flags;
+  support::Words arguments;
   Options options = {.multiprocessors = h100_multiprocessors, .latencies = {}, .trace = {}};
   std::string json_file;
   std::string svg_file;
@@ -34,12 +43,11 @@ struct Request {
 };
 
 void add_options(CLI::App& app, Request& request) {
-  Program& program = request.program;
   Options& options = request.options;
-  app.add_option("FILE", program.source, "A CUDA program with its own main")
+  app.add_option("FILE", request.source, "A CUDA program with its own main")
       ->required()
       ->check(CLI::ExistingFile.description(""));
-  app.add_option("ARGUMENTS", program.arguments, "The program's own, after --");
+  app.add_option("ARGUMENTS", request.arguments, "The program's own, after --");
   app.add_option("--json", request.json_file, "Write counts and hazards to this file");
   app.add_flag("--annotate", request.annotate, "Show the source beside its counts");
   app.add_flag("--lane-map", request.lane_map, "Draw a warp's 32 lanes against time");
@@ -49,11 +57,11 @@ void add_options(CLI::App& app, Request& request) {
   app.add_option("--warp", options.trace.first_warp, "Draw this warp, counted through the grid")
       ->check(CLI::NonNegativeNumber.description(""));
   app.add_flag("--quiet", request.quiet, "Leave out the table of counts");
-  app.add_option("--arch", program.architecture, "The GPU to compile for")
+  app.add_option("--arch", request.architecture, "The GPU to compile for")
       ->transform(
           [](const std::string& name) { return name.starts_with("sm_") ? name : "sm_" + name; })
       ->capture_default_str();
-  app.add_option("--nvcc", program.nvcc_flags, "A flag for the compiler, as in --nvcc=-DSIZE=64")
+  app.add_option("--nvcc", request.nvcc_flags, "A flag for the compiler, as in --nvcc=-DSIZE=64")
       ->allow_extra_args(false);
   app.add_option_function<std::string>(
          "--block-order",
@@ -71,7 +79,36 @@ void add_options(CLI::App& app, Request& request) {
   app.add_flag("!--no-checks", options.checks, "Run faster: check only bounds and deadlocks");
 }
 
-void print_report(const Request& request, const Profile& profile, const Outcome& outcome) {
+Simulation build_and_run(const Request& request) {
+  const support::TemporaryFolder folder;
+  const std::filesystem::path object = folder.path() / "program.o";
+  const std::filesystem::path executable = folder.path() / "program";
+  support::Words flags = request.nvcc_flags;
+  flags.push_back("-arch=" + request.architecture);
+  if (!compile(request.source, object, flags).succeeded() ||
+      !link(object, executable, toolchain::Target::simulator).succeeded()) {
+    return {{trouble, "did not build"}};
+  }
+  support::Words words = request.arguments;
+  words.insert(words.begin(), executable);
+  return run_on_simulator(words, request.options);
+}
+
+/// Host code has no line table here. The first line that names the call will have to do.
+void place_unsupported_call(Stop& stop, const std::filesystem::path& source) {
+  const std::size_t name_begin = stop.message.find("cuda");
+  if (stop.kind != StopKind::unsupported || stop.source.line != 0) return;
+  if (name_begin == std::string::npos) return;
+  const std::string name =
+      stop.message.substr(name_begin, stop.message.find_first_of(" _:", name_begin) - name_begin);
+  const std::vector<std::string> lines = source_lines(source);
+  for (std::uint32_t i = 0; i < lines.size() && stop.source.line == 0; ++i) {
+    if (lines[i].find(name) < lines[i].find("//"))
+      stop.source = {std::filesystem::absolute(source), i + 1};
+  }
+}
+
+void print_report(const Request& request, const Profile& profile, const support::Outcome& outcome) {
   if (!request.quiet && !profile.kernels.empty()) {
     fmt::print(stderr, "\n{}\n", kernel_table(profile, request.options.multiprocessors));
   }
@@ -107,23 +144,21 @@ void explain_kernels(const Request& request, Profile profile) {
   if (request.svg_file.empty()) return;
   const std::string svg = profile.kernels.empty() ? "" : lane_map_svg(*profile.busiest_kernel());
   if (svg.empty()) throw std::runtime_error(request.svg_file + ": no warp ran that could be drawn");
-  formats::write_file(request.svg_file, svg);
+  support::write_file(request.svg_file, svg);
 }
 
 int simulate(const Request& request) {
   for (const std::string& file : {request.json_file, request.svg_file}) {
     if (file.empty()) continue;
-    formats::check_writable(file);
-    if (std::error_code absent; std::filesystem::equivalent(file, request.program.source, absent)) {
+    support::check_writable(file);
+    if (std::error_code absent; std::filesystem::equivalent(file, request.source, absent)) {
       throw std::runtime_error(file + ": that would overwrite the program");
     }
   }
-  Profile profile;
-  Outcome outcome = build_and_run(request.program, request.options, profile);
-  if (!gpu_has_error_for(profile.stop.kind)) outcome.ending = "was stopped";
-  if (!profile.hazards.empty() && outcome.exit_code == 0) outcome.exit_code = 1;
+  auto [outcome, profile] = build_and_run(request);
+  place_unsupported_call(profile.stop, request.source);
   if (!request.json_file.empty()) {
-    formats::write_file(request.json_file,
+    support::write_file(request.json_file,
                         report_json(profile, request.options.multiprocessors, outcome));
   }
   int exit_code = outcome.exit_code;
@@ -153,6 +188,7 @@ int main(int argc, char** argv) {
       request.options.trace.warps = app.count("--warp") > 0 ? 1 : warps_to_choose_from;
     }
     request.options = sim::scaled_to(request.options.multiprocessors, request.options);
+    support::pass_signals_to_children();
     return simulate(request);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : trouble;

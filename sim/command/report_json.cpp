@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "sim/explain/columns.hpp"
 #include "sim/explain/estimate.hpp"
 #include "sim/explain/hazard_text.hpp"
 
@@ -15,16 +16,14 @@ Json json_of(const Dim3& size) { return {size.x, size.y, size.z}; }
 Json json_of(const SourceLine& source) { return {{"file", source.file}, {"line", source.line}}; }
 
 Json json_of(const Counts& counts) {
-  return {{"warp_instructions", counts.warp_instructions},
-          {"active_lanes", counts.active_lanes()},
-          {"load_sectors", counts.load_sectors},
-          {"ideal_load_sectors", counts.ideal_load_sectors},
-          {"store_sectors", counts.store_sectors},
-          {"ideal_store_sectors", counts.ideal_store_sectors},
-          {"bank_conflicts", counts.bank_conflicts},
-          {"atomics", counts.atomics},
-          {"barriers", counts.barriers},
-          {"polling_instructions", counts.polling_instructions}};
+  Json all;
+  for (const Column& column : columns::of_counts) {
+    const std::string field(column.field);
+    all[field] = column.is_mean() ? Json(column.value(counts)) : Json(counts.*column.count);
+    if (column.fewest) all["ideal_" + field] = counts.*column.fewest;
+  }
+  all["polling_instructions"] = counts.polling_instructions;
+  return all;
 }
 
 Json json_of(const Estimate& estimate) {
@@ -59,7 +58,7 @@ Json json_of(const Stop& stop) {
 }  // namespace
 
 std::string report_json(const Profile& profile, std::uint32_t multiprocessors,
-                        const Outcome& outcome) {
+                        const support::Outcome& outcome) {
   Json launches = Json::array();
   for (const Operation& operation : profile.operations) {
     if (operation.kind != OperationKind::launch) continue;

@@ -77,6 +77,8 @@ Estimate running_time(const Operation& operation, std::uint32_t multiprocessors)
       return through_memory(2 * operation.bytes, multiprocessors);
     case OperationKind::make_graph:
       return {static_cast<double>(operation.nodes) * seconds_to_make_graph_node, "launches"};
+    case OperationKind::event:
+      return {};
     case OperationKind::transfer:
       break;
   }
@@ -92,6 +94,7 @@ Options scaled_to(std::uint32_t multiprocessors, Options options) {
 }
 
 Estimate estimate(const Operation& operation, std::uint32_t multiprocessors) {
+  if (operation.kind == OperationKind::event) return {};
   const Estimate start = {operation.from_graph ? graph_node_seconds : launch_seconds, "launches"};
   const Estimate running = running_time(operation, multiprocessors);
   return {start.seconds + running.seconds, longest({start, running}).bound};

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/explain/source.hpp"
+#include "support/text.hpp"
 
 namespace sim {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 std::string quoted_line(const SourceLine& source) {
   const std::string text = source_text(source);
   if (text.empty()) return {};
-  return clip(fmt::format("{:>7} | {}", source.line, text), text_columns) + '\n';
+  return clip(fmt::format("{:>7} | {}", source.line, text), support::text_columns) + '\n';
 }
 
 std::string heading(const SourceLine& source, std::string_view kind) {

@@ -6,9 +6,10 @@
 #include <array>
 #include <cmath>
 
-#include "formats/xml.hpp"
 #include "sim/explain/lane_grid.hpp"
 #include "sim/explain/source.hpp"
+#include "support/text.hpp"
+#include "support/xml.hpp"
 
 namespace sim {
 namespace {
@@ -57,7 +58,7 @@ text { font: 12px sans-serif; fill: #1f2328; }
 
 std::string label(double x, int y, std::string_view text, std::string_view attributes = "") {
   return fmt::format("<text x=\"{:.1f}\" y=\"{}\" {}>{}</text>\n", x, y, attributes,
-                     formats::xml_text(text));
+                     support::xml_text(text));
 }
 
 constexpr std::string_view centred = R"(text-anchor="middle")";
@@ -149,7 +150,7 @@ std::string legend(const LaneGrid& grid) {
 
 std::string lane_map_text(const KernelProfile& kernel) {
   constexpr std::size_t margin = 8;
-  const std::optional grid = lane_grid(kernel, text_columns - margin, 12);
+  const std::optional grid = lane_grid(kernel, support::text_columns - margin, 12);
   if (!grid) return {};
   std::string text = fmt::format("{}, {}\n", clip(short_name(kernel.name), 24), grid->caption);
   for (std::size_t lane = 0; lane < 32; ++lane) {
@@ -163,7 +164,7 @@ std::string lane_map_text(const KernelProfile& kernel) {
   for (const LaneGrid::Key& key : grid->keys) {
     text += clip(fmt::format("{} {:>4.0f}% {:>5.1f}  {}  {}", key.letter, 100 * key.share,
                              key.active_lanes, key.place, key.text),
-                 text_columns);
+                 support::text_columns);
     text += '\n';
   }
   return text;
@@ -178,7 +179,7 @@ std::string lane_map_svg(const KernelProfile& kernel, const std::string& title) 
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" "
       "viewBox=\"0 0 {0} {1}\" role=\"img\">\n<title>Lane map of {2}: {3}</title>\n{4}"
       "<rect class=\"page\" width=\"{0}\" height=\"{1}\"/>\n",
-      picture_width, height, formats::xml_text(heading), grid->caption, style);
+      picture_width, height, support::xml_text(heading), grid->caption, style);
   svg += fmt::format("<rect class=\"idle\" x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"/>\n",
                      plot_left, plot_top, plot_width, plot_bottom - plot_top);
   svg += label(plot_left, 24, clip(heading, 80), R"(class="title")");

@@ -82,6 +82,23 @@ const KernelProfile* Profile::busiest_kernel() const {
       kernels, {}, [](const KernelProfile& kernel) { return kernel.counts.warp_instructions; });
 }
 
+Profile Profile::timed_part() const {
+  const auto next_event = [&](auto from) {
+    return std::ranges::find(from, operations.end(), OperationKind::event, &Operation::kind);
+  };
+  const auto start = next_event(operations.begin());
+  const auto first = start == operations.end() ? operations.begin() : start + 1;
+  Profile part = {{first, next_event(first)}, {}, hazards, refusals, stop};
+  for (Operation& operation : part.operations) {
+    if (operation.kind != OperationKind::launch) continue;
+    operation.kernel =
+        find_or_add(part.kernels, &KernelProfile::name, kernels[operation.kernel].name);
+    ++part.kernels[operation.kernel].launches;
+    part.kernels[operation.kernel].counts += operation.counts;
+  }
+  return part;
+}
+
 bool same_bug(const Hazard& a, const Hazard& b) {
   return a.kind == b.kind && a.source == b.source && a.other == b.other;
 }

@@ -16,6 +16,7 @@ enum class OperationKind : std::uint8_t {
   copy,        ///< From device memory to device memory.
   transfer,    ///< Between the host and the device.
   make_graph,  ///< `cudaGraphInstantiate`, which stands for building the graph too.
+  event,       ///< `cudaEventRecord`. It takes no time.
 };
 
 /// One thing that it asked for.
@@ -57,6 +58,9 @@ struct Profile {
   std::uint64_t launches() const;
   /// The kernel that ran the most warp instructions, or null if none ran.
   const KernelProfile* busiest_kernel() const;
+  /// What ran between the first two events that the program recorded: from the start if there is
+  /// none, and to the end if there is no second. Its kernels have counts, but no lines or traces.
+  Profile timed_part() const;
   /// No hazard was found, and every launch ran to its end.
   bool clean() const { return hazards.empty() && !stop; }
 };

@@ -6,8 +6,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 #include <system_error>
+
+#include "support/text.hpp"
 
 namespace sim {
 namespace {
@@ -62,25 +63,9 @@ std::string clip(std::string_view text, std::size_t columns) {
 }
 
 std::string paragraph(std::string_view text) {
-  std::string lines;
-  std::string line = " ";
-  std::istringstream words{std::string(text)};
-  for (std::string word; words >> word;) {
-    if (line.size() > 1 && line.size() + 1 + word.size() > text_columns) {
-      lines += line + '\n';
-      line = " ";
-    }
-    line += ' ' + printable(word);
-  }
-  return lines + line + '\n';
-}
-
-std::string compact(std::uint64_t count) {
-  if (count < 10000) return std::to_string(count);
-  double value = static_cast<double>(count) / 1000;
-  const char* unit = "kMGTPE";
-  for (; value >= 999.5; ++unit) value /= 1000;
-  return fmt::format("{:.3g}{}", value, *unit);
+  std::string line(text);
+  std::ranges::replace(line, '\n', ' ');
+  return "  " + support::wrap(printable(line), 2);
 }
 
 }  // namespace sim

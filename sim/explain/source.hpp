@@ -10,9 +10,6 @@
 
 namespace sim {
 
-/// How wide the terminal is taken to be.
-constexpr std::size_t text_columns = 100;
-
 /// The lines of a source file, safe to print. None if it is no regular file or cannot be read.
 std::vector<std::string> source_lines(const std::string& file);
 
@@ -30,8 +27,5 @@ std::string clip(std::string_view text, std::size_t columns);
 
 /// `text`, broken at spaces into lines that fit the terminal, each indented by two.
 std::string paragraph(std::string_view text);
-
-/// A count in at most five columns: `987`, `12.3k`, `456M`.
-std::string compact(std::uint64_t count);
 
 }  // namespace sim

@@ -9,6 +9,7 @@
 
 #include "sim/explain/profile.hpp"
 #include "sim/explain/source.hpp"
+#include "support/text.hpp"
 
 namespace sim::runtime {
 namespace {
@@ -32,7 +33,8 @@ void show_progress(const Progress& progress) {
   fmt::print(stderr, "{}simulating {}: {} of {} blocks done, {} warp instructions{}",
              on_screen ? erase_line : "",
              clip(short_name(demangle(std::string(progress.kernel))), 24), progress.blocks_done,
-             progress.blocks, compact(progress.warp_instructions), on_screen ? "" : "\n");
+             progress.blocks, support::amount(static_cast<double>(progress.warp_instructions)),
+             on_screen ? "" : "\n");
 }
 
 void end_progress() {

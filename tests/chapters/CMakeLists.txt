@@ -8,6 +8,6 @@ foreach(chapter IN LISTS chapters)
 endforeach()
 
 warploops_add_test(command_line SOURCES command_line_test.cpp
-                   LIBRARIES warploops_formats nlohmann_json::nlohmann_json fmt::fmt)
+                   LIBRARIES warploops_support nlohmann_json::nlohmann_json fmt::fmt)
 target_compile_definitions(test_command_line PRIVATE CHAPTER_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_dependencies(test_command_line ${chapters})

@@ -7,8 +7,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "formats/text_file.hpp"
-#include "scratch_folder.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text_file.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;
@@ -16,7 +16,7 @@ using Catch::Matchers::StartsWith;
 namespace {
 
 /// A folder to run chapters in.
-struct Desk : ScratchFolder {
+struct Desk : support::TemporaryFolder {
   std::string printed;
 
   /// Whether the chapter whose name starts with `number` exits with 0.
@@ -29,7 +29,7 @@ struct Desk : ScratchFolder {
     return status == 0;
   }
 
-  std::string read(const char* name) const { return formats::read_file(path() / name); }
+  std::string read(const char* name) const { return support::read_file(path() / name); }
 
   std::map<std::string, std::string> labels_in(const char* report) const {
     std::map<std::string, std::string> labels;

@@ -7,7 +7,7 @@
 #include "docs/excerpt.hpp"
 #include "docs/review.hpp"
 #include "docs/site_page.hpp"
-#include "scratch_folder.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace {
 
@@ -65,7 +65,7 @@ struct Course {
     return fmt::to_string(fmt::join(review(page).faults, "\n"));
   }
 
-  ScratchFolder folder;
+  support::TemporaryFolder folder;
   docs::Checkout checkout{folder.path(), folder.path()};
 };
 

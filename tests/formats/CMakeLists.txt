@@ -1,1 +1,1 @@
-warploops_add_test(formats SOURCES readers_test.cpp text_file_test.cpp LIBRARIES warploops_formats)
+warploops_add_test(formats SOURCES readers_test.cpp LIBRARIES warploops_formats)

@@ -12,8 +12,8 @@
 
 #include "formats/fasta.hpp"
 #include "formats/matrix_market.hpp"
-#include "formats/text_file.hpp"
-#include "scratch_folder.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text_file.hpp"
 
 namespace {
 
@@ -24,13 +24,13 @@ using formats::SparseMatrix;
 using Floats = std::vector<float>;
 
 SparseMatrix matrix_of(std::string_view text) {
-  return formats::read_matrix_market(ScratchFolder().write("in", text));
+  return formats::read_matrix_market(support::TemporaryFolder().write("in", text));
 }
 SparseMatrix matrix_of_kind(const std::string& text) {
   return matrix_of("%%MatrixMarket matrix " + text);
 }
 formats::Sequence sequence_of(std::string_view text) {
-  return formats::read_fasta(ScratchFolder().write("in", text));
+  return formats::read_fasta(support::TemporaryFolder().write("in", text));
 }
 
 struct Refusal {
@@ -46,7 +46,7 @@ fs::path outside_data() {
 /// The rows of the tables in SOURCES.md that start with a file of this kind.
 std::vector<std::vector<std::string>> listed(const std::string& extension) {
   std::vector<std::vector<std::string>> rows;
-  std::istringstream page(formats::read_file(outside_data() / "SOURCES.md"));
+  std::istringstream page(support::read_file(outside_data() / "SOURCES.md"));
   for (std::string line; std::getline(page, line);) {
     std::vector<std::string> cells;
     for (std::size_t bar = 0, next = 0; (next = line.find(" |", bar + 2)) != line.npos;
@@ -99,7 +99,7 @@ TEST_CASE("files are read as people have them") {
 TEST_CASE("a pipe is read like a file") {
   std::array<int, 2> ends{};
   REQUIRE(pipe(ends.data()) == 0);
-  formats::write_file(fmt::format("/dev/fd/{}", ends[1]), ">piped\nACGT\n");
+  support::write_file(fmt::format("/dev/fd/{}", ends[1]), ">piped\nACGT\n");
   close(ends[1]);
   CHECK(formats::read_fasta(fmt::format("/dev/fd/{}", ends[0])).letters == "ACGT");
   close(ends[0]);

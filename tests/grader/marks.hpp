@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/text_file.hpp"
 #include "grader/engine/mark.hpp"
-#include "scratch_folder.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text_file.hpp"
 
 /// Replaces the first `from` by `to`.
 struct Edit {
@@ -29,13 +29,13 @@ inline marking::Mark mark_file(const marking::Lab& lab, const std::filesystem::p
 /// Marks a lab's solution with some edits.
 inline marking::Mark mark_edited(std::string_view name, const std::vector<Edit>& edits) {
   const marking::Lab& lab = marking::find_lab(name);
-  std::string source = formats::read_file(info(lab).solution);
+  std::string source = support::read_file(info(lab).solution);
   for (const auto& [from, to] : edits) {
     const std::size_t at = source.find(from);
     if (at == std::string::npos) FAIL("the solution no longer has: " << from);
     source.replace(at, from.size(), to);
   }
-  const ScratchFolder folder;
+  const support::TemporaryFolder folder;
   return mark_file(lab, folder.write("answer.cu", source));
 }
 

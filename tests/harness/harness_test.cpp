@@ -2,14 +2,14 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "gpu/stopwatch.hpp"
 #include "harness/runner.hpp"
-#include "harness/stopwatch.hpp"
 #include "harness/table.hpp"
-#include "harness/text.hpp"
 #include "problems/ragged/reference.hpp"
 #include "problems/ragged/shapes.hpp"
 #include "problems/ragged/workload.hpp"
 #include "sim/runtime/session.hpp"
+#include "support/text.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using namespace harness;
@@ -83,16 +83,9 @@ TEST_CASE("a slow step is skipped unless it is the last, and a wrong one fails t
 }
 
 TEST_CASE("a time is the median, whatever the outliers") {
-  CHECK(summarise({9, 1, 2, 1000, 3}).seconds == 3);
-  CHECK(summarise({1, 3}).seconds == 2);
-  CHECK(summarise({4, 4, 4, 4, 1000}).spread == 0);
-}
-
-TEST_CASE("numbers keep three digits across a change of unit") {
-  CHECK(duration(999.7e-6) == "1.00 ms");
-  CHECK(duration(12.34e-6) == "12.3 µs");
-  CHECK(amount(999'999) == "1.00M");
-  CHECK(times(12345.6) == "12,346×");
+  CHECK(gpu::summarise({9, 1, 2, 1000, 3}).seconds == 3);
+  CHECK(gpu::summarise({1, 3}).seconds == 2);
+  CHECK(gpu::summarise({4, 4, 4, 4, 1000}).spread == 0);
 }
 
 TEST_CASE("notices follow the results") {
@@ -118,7 +111,8 @@ TEST_CASE("a table stays within 100 columns") {
   const Table table = {section("x", {timed("a_step_with_long_name", Role::step, 3e6),
                                      timed("b", Role::step, 2),
                                      {"c", Role::step, Verdict::skipped, long_text}})};
-  for (const std::string& line : split(format_table(long_text, table, long_text, false), '\n')) {
+  for (const std::string& line :
+       support::split(format_table(long_text, table, long_text, false), '\n')) {
     CHECK(std::ranges::count_if(line, [](char byte) { return (byte & 0xc0) != 0x80; }) <= 100);
   }
 }

@@ -2,8 +2,8 @@
 
 warploops_add_module(pages
   SOURCES chart.cpp checkout.cpp excerpt.cpp generate.cpp markdown.cpp results.cpp review.cpp
-          site.cpp site_page.cpp tables.cpp ${PROJECT_SOURCE_DIR}/common/harness/text.cpp
-  LIBRARIES warploops_formats nlohmann_json::nlohmann_json)
+          site.cpp site_page.cpp tables.cpp
+  LIBRARIES warploops_sim_explain warploops_support nlohmann_json::nlohmann_json)
 target_include_directories(warploops_pages PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 
 add_executable(warploops_docs main.cpp)

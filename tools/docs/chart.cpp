@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "docs/tables.hpp"
-#include "formats/xml.hpp"
+#include "support/xml.hpp"
 
 namespace docs {
 namespace {
@@ -36,7 +36,7 @@ text { font: 13px system-ui, sans-serif; fill: #1f2328 }
 
 std::string label(double x, int y, const char* kind, const std::string& text) {
   return fmt::format("<text class=\"{}\" x=\"{:.0f}\" y=\"{}\">{}</text>\n", kind, x, y,
-                     formats::xml_text(text));
+                     support::xml_text(text));
 }
 
 std::string upright(double x, int top, int bottom, const char* kind) {
@@ -86,7 +86,7 @@ class Chart {
         fmt::format("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" "
                     "viewBox=\"0 0 {0} {1}\" role=\"img\">\n<title>{2}</title>\n{3}"
                     "<rect class=\"page\" width=\"{0}\" height=\"{1}\"/>\n{4}</svg>\n",
-                    width_, top + panel_height + 6, formats::xml_text(description), style, body),
+                    width_, top + panel_height + 6, support::xml_text(description), style, body),
         description};
   }
 

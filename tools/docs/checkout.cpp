@@ -1,23 +1,28 @@
 #include "docs/checkout.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <array>
-#include <cstdio>
-#include <regex>
 #include <stdexcept>
 
-#include "formats/text_file.hpp"
+#include "support/process.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text_file.hpp"
 
 namespace docs {
 namespace {
 
-std::string for_shell(const std::string& word) {
-  return "'" + std::regex_replace(word, std::regex("'"), R"('\'')") + "'";
+/// What a command prints. Throws, with that, unless it succeeds.
+std::string output_of(const Words& words) {
+  support::Outcome outcome = support::run({words, support::Output::captured});
+  if (outcome.succeeded()) return std::move(outcome.output);
+  throw std::runtime_error(fmt::format("failed: {}\n{}", fmt::join(words, " "), outcome.output));
 }
 
 }  // namespace
 
-std::string Checkout::read(const Path& file) const { return formats::read_file(absolute(file)); }
+std::string Checkout::read(const Path& file) const { return support::read_file(absolute(file)); }
 
 std::vector<Path> Checkout::pages() const {
   std::vector<Path> pages;
@@ -53,29 +58,22 @@ const Results& Checkout::recorded(const std::string& chapter, const std::string&
 
 const std::string& Checkout::simulate(const std::string& chapter, Words flags,
                                       const std::string& file_flag) {
-  flags.insert(flags.end(), {"--device", "sim", file_flag + "=/dev/fd/3"});
-  std::string command = for_shell(programs_ / name_of(chapter));
-  for (const std::string& flag : flags) command += " " + for_shell(flag);
-  return output_of(command + " 3>&1 >/dev/null");
+  flags.insert(flags.begin(), programs_ / name_of(chapter));
+  flags.insert(flags.end(), {"--device", "sim", file_flag});
+  if (outputs_.contains(flags)) return outputs_.at(flags);
+  const support::TemporaryFolder folder;
+  const Path file = folder.path() / "output";
+  Words words = flags;
+  words.back() += "=" + file.string();
+  output_of(words);
+  return outputs_[flags] = support::read_file(file);
 }
 
 const std::string& Checkout::disassemble(const std::string& chapter) {
-  return output_of("code=$(cuobjdump -sass " + for_shell(programs_ / name_of(chapter)) +
-                   ") && printf %s \"$code\" | c++filt");
-}
-
-const std::string& Checkout::output_of(const std::string& command) {
-  if (outputs_.contains(command)) return outputs_.at(command);
-  // NOLINTNEXTLINE(bugprone-command-processor): every word that a page supplies is quoted.
-  std::FILE* pipe = popen(command.c_str(), "r");
-  if (!pipe) throw std::runtime_error("cannot start " + command);
-  std::string output;
-  std::array<char, 1 << 16> piece{};
-  while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), pipe)) {
-    output.append(piece.data(), size);
-  }
-  if (pclose(pipe) != 0 || output.empty()) throw std::runtime_error("failed: " + command);
-  return outputs_[command] = std::move(output);
+  const Words words = {"sh", "-c", R"(code=$(cuobjdump -sass "$0") && printf %s "$code" | c++filt)",
+                       programs_ / name_of(chapter)};
+  if (!outputs_.contains(words)) outputs_.emplace(words, output_of(words));
+  return outputs_.at(words);
 }
 
 Path linked_file(const Path& page, const std::string& target) {

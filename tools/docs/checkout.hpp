@@ -36,12 +36,11 @@ class Checkout {
  private:
   /// "01_thread_per_row" for "01".
   std::string name_of(const std::string& chapter) const;
-  const std::string& output_of(const std::string& command);
 
   Path root_;
   Path programs_;
   std::map<Path, Results> results_;
-  std::map<std::string, std::string> outputs_;
+  std::map<Words, std::string> outputs_;  ///< By command.
 };
 
 /// The file that a link on `page` leads to, without its anchor.

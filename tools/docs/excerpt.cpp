@@ -11,7 +11,7 @@
 #include <stdexcept>
 
 #include "docs/markdown.hpp"
-#include "harness/text.hpp"
+#include "support/text.hpp"
 
 namespace docs {
 namespace {
@@ -90,7 +90,7 @@ std::string definition(const std::string& source, const std::string& name) {
     const std::optional<Span> span = defined_at(code, {at, at + name.size()});
     if (!span || span->end == nowhere) continue;
     const Span lines{source.rfind('\n', span->begin) + 1, source.find('\n', span->end)};
-    found.push_back(dedented(harness::split(lines.of(source), '\n')));
+    found.push_back(dedented(support::split(lines.of(source), '\n')));
     at = span->end;
   }
   if (found.empty()) throw std::runtime_error(fmt::format("nothing defines \"{}\"", name));
@@ -99,7 +99,7 @@ std::string definition(const std::string& source, const std::string& name) {
 
 std::string lines_between(const std::string& source, const std::string& first,
                           const std::string& last, int skip) {
-  const Words lines = harness::split(source, '\n');
+  const Words lines = support::split(source, '\n');
   const auto begin = std::ranges::find_if(
       lines, [&](const std::string& line) { return contains(line, first) && skip-- == 0; });
   if (begin == lines.end()) throw std::runtime_error(fmt::format("no line has \"{}\"", first));
@@ -113,7 +113,7 @@ std::string machine_code(const std::string& listing, const std::string& kernel) 
   const std::string title = "Function : ";
   std::map<std::string, std::string> matches;
   std::string* code = nullptr;
-  for (const std::string& line : harness::split(listing, '\n')) {
+  for (const std::string& line : support::split(listing, '\n')) {
     if (const std::size_t at = line.find(title); at != nowhere) {
       const std::string name = line.substr(at + title.size());
       code = contains(name, kernel) && !matches.contains(name) ? &matches[name] : nullptr;

@@ -8,7 +8,7 @@
 #include "docs/chart.hpp"
 #include "docs/excerpt.hpp"
 #include "docs/tables.hpp"
-#include "harness/text.hpp"
+#include "support/text.hpp"
 
 namespace docs {
 namespace {
@@ -24,7 +24,7 @@ struct Call {
 
   const Results& recorded(int word) const { return checkout.recorded(words[word], card); }
   const Row& row(int word) const { return recorded(1).at(words[word]); }
-  Words list(int word) const { return harness::split(words[word], ','); }
+  Words list(int word) const { return support::split(words[word], ','); }
 
   Generated image(const Picture& picture) const {
     const std::string plain = std::regex_replace(picture.description, std::regex(R"([\[\]"])"), "");
@@ -102,16 +102,16 @@ const std::map<std::string, Kind> blocks = {
     {"sass", {"CH KERNEL FIRST LAST...", sass}}};
 
 Generated ratio(const Call& call) {
-  return {harness::times(call.row(2).seconds() / call.row(3).seconds())};
+  return {support::times(call.row(2).seconds() / call.row(3).seconds())};
 }
 
 Generated share(const Call& call) {
-  return {harness::percent(share_of_limit(call.recorded(1), call.row(2)))};
+  return {support::percent(share_of_limit(call.recorded(1), call.row(2)))};
 }
 
 Generated field(const Call& call) { return {plain_number(call.row(2).counter(call.words[3]))}; }
-Generated speed_up(const Call& call) { return {harness::times(standing(call).speed_up())}; }
-Generated of_limit(const Call& call) { return {harness::percent(standing(call).share())}; }
+Generated speed_up(const Call& call) { return {support::times(standing(call).speed_up())}; }
+Generated of_limit(const Call& call) { return {support::percent(standing(call).share())}; }
 
 const std::map<std::string, Kind> values = {
     {"time", {"CH ROW", [](const Call& c) { return Generated{measure(c.row(2), false)}; }}},
@@ -162,7 +162,7 @@ Generated generate(Checkout& checkout, const Path& page, const Directive& direct
   Call call{checkout, page, directive, directive.words};
   const bool takes_more = std::string_view(kind.arguments).ends_with("...");
   if (!takes_more) take_last_words(call);
-  const std::size_t needed = 1 + harness::split(kind.arguments, ' ').size();
+  const std::size_t needed = 1 + support::split(kind.arguments, ' ').size();
   if (call.words.size() < needed || (call.words.size() > needed && !takes_more)) {
     throw std::runtime_error(fmt::format("the form is: {} {}", name, kind.arguments));
   }

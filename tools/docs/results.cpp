@@ -9,7 +9,7 @@
 #include <regex>
 #include <stdexcept>
 
-#include "harness/text.hpp"
+#include "support/text.hpp"
 
 namespace docs {
 namespace {
@@ -39,7 +39,7 @@ Words choices_of(const std::string& pattern) {
   const std::size_t close = pattern.find('}', open);
   if (close == std::string::npos) return {pattern};
   Words all;
-  for (const std::string& choice : harness::split(Span{open + 1, close}.of(pattern), ',')) {
+  for (const std::string& choice : support::split(Span{open + 1, close}.of(pattern), ',')) {
     const Words more = choices_of(pattern.substr(0, open) + choice + pattern.substr(close + 1));
     all.insert(all.end(), more.begin(), more.end());
   }
@@ -149,7 +149,7 @@ std::string regex_for(const std::string& patterns) {
 
 Words short_names(const Words& cases) {
   std::vector<Words> parts;
-  for (const std::string& input : cases) parts.push_back(harness::split(input, '/'));
+  for (const std::string& input : cases) parts.push_back(support::split(input, '/'));
   Words names;
   for (const Words& own : parts) {
     Words shown;

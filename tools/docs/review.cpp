@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "docs/generate.hpp"
-#include "formats/text_file.hpp"
+#include "support/text_file.hpp"
 
 namespace docs {
 namespace {
@@ -149,7 +149,7 @@ Review review(Checkout& checkout, bool same_toolkit) {
 void apply(const Checkout& checkout, const Review& review) {
   for (const auto& [file, text] : review.rewrites) {
     std::filesystem::create_directories(checkout.absolute(file).parent_path());
-    formats::write_file(checkout.absolute(file), text);
+    support::write_file(checkout.absolute(file), text);
   }
   if (!review.faults.empty()) return;  // A faulty directive may be the one that makes a figure.
   for (const Path& figure : review.unused_figures)

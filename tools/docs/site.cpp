@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "docs/site_page.hpp"
-#include "formats/text_file.hpp"
+#include "support/text_file.hpp"
 
 namespace docs {
 namespace {
@@ -54,7 +54,7 @@ class Site {
  private:
   void write(const Path& file, const std::string& text) const {
     std::filesystem::create_directories((folder_ / file).parent_path());
-    formats::write_file(folder_ / file, text);
+    support::write_file(folder_ / file, text);
   }
 
   std::string title_of(const Path& page) const {

@@ -8,7 +8,9 @@
 #include <regex>
 #include <stdexcept>
 
-#include "harness/text.hpp"
+#include "sim/explain/columns.hpp"
+#include "support/geometric_mean.hpp"
+#include "support/text.hpp"
 
 namespace docs {
 namespace {
@@ -76,8 +78,8 @@ Grid one_case(const Results& results, const Words& steps, const std::string& inp
     if (!first) first = &row;
     const bool has_share = step != "limit" && results.find("limit", input);
     grid.push_back({step_name(step) + (row.label == "flawed" ? " (flawed)" : ""),
-                    measure(row, style.gcups), harness::times(first->seconds() / row.seconds()),
-                    has_share ? harness::percent(share_of_limit(results, row)) : ""});
+                    measure(row, style.gcups), support::times(first->seconds() / row.seconds()),
+                    has_share ? support::percent(share_of_limit(results, row)) : ""});
   }
   return grid;
 }
@@ -110,41 +112,16 @@ Grid several_cases(const Results& results, const Words& steps, const Words& case
   return grid;
 }
 
-struct CountColumn {
-  const char* title;
-  const char* counter;
-  const char* fewest = nullptr;
-};
-
-const CountColumn& count_column(const std::string& name) {
-  static const std::map<std::string, CountColumn> columns = {
-      {"instructions", {"Warp instructions", "warp_instructions"}},
-      {"lanes", {"Active lanes, of 32", "active_lanes"}},
-      {"loads", {"Sectors loaded, over the fewest", "load_sectors", "fewest_load_sectors"}},
-      {"stores", {"Sectors stored, over the fewest", "store_sectors", "fewest_store_sectors"}},
-      {"conflicts", {"Bank conflicts", "bank_conflicts"}},
-      {"atomics", {"Atomics", "atomics"}},
-      {"barriers", {"Barriers", "barriers"}},
-      {"launches", {"Launches", "launches"}}};
-  if (!columns.contains(name)) throw std::runtime_error("there is no column " + name);
-  return columns.at(name);
+const sim::Column& count_column(const std::string& name) {
+  const auto* column = std::ranges::find(sim::columns::of_profile, name, &sim::Column::name);
+  if (column == sim::columns::of_profile.end()) {
+    throw std::runtime_error("there is no column " + name);
+  }
+  return *column;
 }
 
 std::string count_cell(const Row& row, const std::string& name) {
-  if (!row.has_time()) return row.verdict;
-  const CountColumn& column = count_column(name);
-  const double count = row.counter(column.counter);
-  if (name == "lanes") return fmt::format("{:.1f}", count);
-  if (!column.fewest) return harness::amount(count);
-  const double fewest = row.counter(column.fewest);
-  return fewest > 0 ? fmt::format("{:.1f}×", count / fewest) : "–";
-}
-
-template <class Function>
-double geometric_mean(const Words& cases, Function value_on) {
-  double sum = 0;
-  for (const std::string& input : cases) sum += std::log(value_on(input));
-  return std::exp(sum / static_cast<double>(cases.size()));
+  return row.has_time() ? count_column(name).text(row.counters) : row.verdict;
 }
 
 }  // namespace
@@ -157,7 +134,7 @@ std::string plain_number(double number) {
 
 std::string measure(const Row& row, bool gcups) {
   if (gcups) return plain_number(row.counter("items_per_second") / 1e9);
-  return harness::duration(row.seconds());
+  return support::duration(row.seconds());
 }
 
 double share_of_limit(const Results& results, const Row& row) {
@@ -213,12 +190,12 @@ double Standing::speed_up_on(const std::string& input) const {
 }
 
 double Standing::speed_up() const {
-  return geometric_mean(cases_, [&](const auto& input) { return speed_up_on(input); });
+  return support::geometric_mean(cases_, [&](const auto& input) { return speed_up_on(input); });
 }
 
 double Standing::share() const {
-  return geometric_mean(cases_,
-                        [&](const auto& input) { return share_of_limit(results_, ours(input)); });
+  return support::geometric_mean(
+      cases_, [&](const auto& input) { return share_of_limit(results_, ours(input)); });
 }
 
 std::string Standing::table(Style style) const {
@@ -232,12 +209,12 @@ std::string Standing::table(Style style) const {
     for (std::size_t i = 0; i < cases_.size(); ++i) {
       grid[i + 1].push_back(format(value_on(cases_[i])));
     }
-    grid.back().push_back("**" + format(geometric_mean(cases_, value_on)) + "**");
+    grid.back().push_back("**" + format(support::geometric_mean(cases_, value_on)) + "**");
   };
   if (!peers_.empty()) {
-    add_column("Speed-up", harness::times, [&](const auto& input) { return speed_up_on(input); });
+    add_column("Speed-up", support::times, [&](const auto& input) { return speed_up_on(input); });
   }
-  add_column("Of the limit", harness::percent,
+  add_column("Of the limit", support::percent,
              [&](const auto& input) { return share_of_limit(results_, ours(input)); });
   if (cases_.size() == 1) grid.pop_back();
   return markdown(grid, style);

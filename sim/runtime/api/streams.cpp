@@ -150,6 +150,7 @@ SIMULATED(cudaEventRecord)(cudaEvent_t handle, cudaStream_t stream) {
   Event& event = the<Events>()[handle];
   event.frontier = stream_at(stream).frontier;
   event.seconds = event.frontier.capture ? std::nullopt : std::optional(the<Context>().seconds);
+  if (event.seconds) note({.kind = OperationKind::event});
 }
 
 SIMULATED(cudaEventSynchronize)(cudaEvent_t event) {

@@ -59,14 +59,14 @@ TEST_CASE("code that does not build or end gets a clear result", "[engine]") {
       mark_edited("1", {{"int count = 0;", "int count = 0; while (stations) atomicAdd(&turns, 1);"},
                         {"constexpr", "__device__ int turns; constexpr"}}),
       Outcome::timed_out, "does not end");
-  const ScratchFolder folder;
+  const support::TemporaryFolder folder;
   check_outcome(mark_file(find_lab("1"), folder.path()), Outcome::unreadable, "directory");
   check_outcome(mark_file(find_lab("1"), folder.write("long.cu", std::string(300'000, ' '))),
                 Outcome::unreadable, "300000 bytes");
 }
 
 TEST_CASE("feedback shows what was printed as output, and quotes no other file", "[engine]") {
-  const ScratchFolder folder;
+  const support::TemporaryFolder folder;
   const std::string other = folder.write("other.cu", "not for students\n");
   const std::string renamed =
       "printf(\"station %d\\n\", station);\n#line 1 \"" + other + "\"\ncold_days[-1] =";

@@ -41,7 +41,7 @@ TEST_CASE("a differently written answer gets full marks", "[good]") {
 }
 
 TEST_CASE("a private lab is found, recorded and marked like the others", "[good]") {
-  const ScratchFolder folder;
+  const support::TemporaryFolder folder;
   Lab lab = marking::find_lab("99");
   lab.info.recorded = folder.path() / "budgets.json";
   write_costs(lab, measure_solution(lab, the_sandbox()));

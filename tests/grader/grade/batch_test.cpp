@@ -8,12 +8,12 @@
 #include <csignal>
 #include <random>
 
-#include "formats/text_file.hpp"
 #include "grader/grade/package.hpp"
 #include "grader/grade/reports.hpp"
 #include "grader/grade/text.hpp"
 #include "grader/grade/workers.hpp"
-#include "scratch_folder.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text_file.hpp"
 
 namespace {
 
@@ -61,7 +61,7 @@ struct Course {
     return lines.front();
   }
 
-  ScratchFolder out;
+  support::TemporaryFolder out;
   Plan plan;
   std::uint64_t seed = ~std::uint64_t{0};
   marking::Weights weights;
@@ -90,10 +90,10 @@ TEST_CASE("a saved mark that is damaged, or in another format, is given afresh")
   Course course;
   course.grade({"a"});
   const fs::path record = *fs::directory_iterator(course.out.path() / "saved");
-  std::string text = formats::read_file(record);
-  formats::write_file(record, text.substr(0, text.size() / 2));
+  std::string text = support::read_file(record);
+  support::write_file(record, text.substr(0, text.size() / 2));
   CHECK(course.grade({"a"}) == "1 to mark, 0 already marked");
-  formats::write_file(record, text.replace(text.find("\"format_version\": 1") + 18, 1, "2"));
+  support::write_file(record, text.replace(text.find("\"format_version\": 1") + 18, 1, "2"));
   CHECK(course.grade({"a"}) == "1 to mark, 0 already marked");
 }
 
@@ -128,11 +128,11 @@ TEST_CASE("names, code and output stay text in every report") {
   course.grade({"=cmd(\"a\",1)", "<script>]]>&\x1B[2J", "../../x", "..\\..\\x"});
   write_reports(course.plan, course.out.path());
   CHECK(
-      has(formats::read_file(course.out.path() / "marks.csv"),
+      has(support::read_file(course.out.path() / "marks.csv"),
           "\n\"'=cmd(\"\"a\"\",1)\",\"'=cmd(\"\"a\"\",1)\",folder,,\"lab\",failed,11,50,11,0,0,"));
   const auto page = [&](const char* name) { return course.out.path() / "feedback" / name; };
   for (const fs::path& file : {course.out.path() / "marks.xml", page("script-2j_lab.html")}) {
-    const std::string text = formats::read_file(file);
+    const std::string text = support::read_file(file);
     CHECK(has(text, "&#60;script&#62;]]&#62;&#38;?[2J"));
     CHECK_FALSE(has(text, "<script"));
   }
@@ -162,7 +162,7 @@ TEST_CASE("any bytes become readable text, and readable text stays as it is") {
 }
 
 TEST_CASE("a student edition has the course and none of the instructor's files") {
-  const ScratchFolder root;
+  const support::TemporaryFolder root;
   for (const char* name :
        {"course", "chapters/01/lab.cu", "solutions/01/lab.cu", "tests/grader/answers/good.cu",
         "private/exam/lab.cu", "private/exam/solution.cu", "docs/instructors.md", "work/01/lab.cu",

@@ -3,10 +3,10 @@
 #include <catch2/catch_test_macros.hpp>
 #include <map>
 
-#include "formats/text_file.hpp"
 #include "grader/grade/archive.hpp"
 #include "grader/grade/plan.hpp"
-#include "scratch_folder.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text_file.hpp"
 
 namespace {
 
@@ -41,7 +41,7 @@ std::string zip_of(const Files& files) {
 
 Plan plan_of(const Files& files, const std::string& lab = "04_fourth",
              std::optional<std::time_t> due = {}) {
-  const ScratchFolder download;
+  const support::TemporaryFolder download;
   for (const auto& [name, text] : files) download.write(name, text);
   return make_plan(make_roster(read_download(download.path()), due), two_labs, lab);
 }
@@ -145,7 +145,7 @@ TEST_CASE("a folder, a zip or a file for each student") {
 }
 
 TEST_CASE("the download may itself be a zip") {
-  const ScratchFolder folder;
+  const support::TemporaryFolder folder;
   const fs::path zip = folder.write(
       "submissions.zip", zip_of({{"submissions/李_1_2_lab.zip", zip_of({{"lab.cu", "li"}})},
                                  {"__MACOSX/submissions/._x", ""}}));
@@ -156,7 +156,7 @@ TEST_CASE("the download may itself be a zip") {
 }
 
 TEST_CASE("links, bombs and damaged archives are listed, and cost nobody else a mark") {
-  const ScratchFolder download;
+  const support::TemporaryFolder download;
   const fs::path honest = download.write("ann/lab.cu", "ann");
   fs::create_directories(download.path() / "empty");
   fs::create_directories(download.path() / "link");

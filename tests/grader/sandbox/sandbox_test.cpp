@@ -12,7 +12,7 @@
 #include <fstream>
 
 #include "grader/sandbox/system.hpp"
-#include "scratch_folder.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace {
 
@@ -22,7 +22,7 @@ using namespace sandbox;
 /// Two files that every user may read, of which the sandbox is given one.
 struct Files {
   Files() { fs::permissions(folder.path(), static_cast<fs::perms>(0755)); }
-  ScratchFolder folder;
+  support::TemporaryFolder folder;
   fs::path allowed = folder.write("include/allowed.h", "// allowed\n");
   fs::path secret = folder.write("solutions/lab.cu", "int the_secret;\n");
 };
@@ -44,7 +44,7 @@ Result attempt(const std::string& deed, const std::string& argument = "", Role r
       {.arguments = {WARPLOOPS_MISBEHAVE, deed, argument}, .role = role, .limits = limits});
 }
 
-Result compile(const Folder& folder, const std::string& source) {
+Result compile(const support::TemporaryFolder& folder, const std::string& source) {
   std::ofstream(folder.path() / "lab.cu") << source;
   return the_sandbox().run(folder, {.arguments = {WARPLOOPS_NVCC, "-ccbin", WARPLOOPS_HOST_COMPILER,
                                                   "-arch=compute_75", "lab.cu", "-o", "lab"},
@@ -62,7 +62,7 @@ TEST_CASE("the setting decides the method") {
 }
 
 TEST_CASE("nvcc builds a program, which then runs", "[nvcc]") {
-  const Folder folder = the_sandbox().new_folder();
+  const support::TemporaryFolder folder = the_sandbox().new_folder();
   const Result built = compile(folder, R"(#include <cstdio>
     __global__ void kernel(float* x) { *x = expf(*x); }
     int main() { std::puts("hello"); return 3; })");
@@ -85,7 +85,7 @@ TEST_CASE("the compiler cannot read a world-readable file", "[files]") {
 
 TEST_CASE("a command reads only what it was given, and changes none of it", "[files]") {
   const Role role = GENERATE(Role::program, Role::compiler);
-  const Folder neighbour = the_sandbox().new_folder();
+  const support::TemporaryFolder neighbour = the_sandbox().new_folder();
   std::ofstream(neighbour.path() / "lab.cu") << "another student's";
   REQUIRE(the_sandbox()
               .run(neighbour, {.arguments = {WARPLOOPS_MISBEHAVE, "read", "lab.cu"}})
@@ -165,7 +165,7 @@ TEST_CASE("no process outlives its command") {
 }
 
 TEST_CASE("a command can be stopped, and dies with a grader that is killed") {
-  const Folder folder = the_sandbox().new_folder();
+  const support::TemporaryFolder folder = the_sandbox().new_folder();
   int ends[2];
   REQUIRE(pipe(ends) == 0);
   const Command command{.arguments = {WARPLOOPS_MISBEHAVE, "use-and-sleep", "3"},
@@ -179,7 +179,7 @@ TEST_CASE("a command can be stopped, and dies with a grader that is killed") {
   for (int tries = 0; tries < 1000 && !is_gone(std::stoi(id)); ++tries) usleep(10'000);
   CHECK(is_gone(std::stoi(id)));
 
-  const Folder another = the_sandbox().new_folder();
+  const support::TemporaryFolder another = the_sandbox().new_folder();
   CHECK(the_sandbox().start(another, command).stop().ending == Ending::stopped);
   close(ends[0]);
   close(ends[1]);

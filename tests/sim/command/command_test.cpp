@@ -1,16 +1,15 @@
 // `./course sim`, and a program that only links the runtime, as a user runs them.
 
 #include <fmt/format.h>
-#include <sys/wait.h>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "formats/text_file.hpp"
-#include "scratch_folder.hpp"
+#include "support/process.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text_file.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 
@@ -18,8 +17,8 @@ namespace {
 
 /// Runs shell commands in a folder that holds endings.cu, under a name that a shell would expand.
 struct Terminal {
-  ScratchFolder folder;
-  std::string source = folder.write("my $HOME.cu", formats::read_file(ENDINGS_SOURCE));
+  support::TemporaryFolder folder;
+  std::string source = folder.write("my $HOME.cu", support::read_file(ENDINGS_SOURCE));
   std::string out;
   std::string errors;
   nlohmann::json report;
@@ -27,15 +26,15 @@ struct Terminal {
   int run(const std::string& command) {
     const std::string line =
         fmt::format("cd '{}' && {} >out 2>errors", folder.path().c_str(), command);
-    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
-    out = formats::read_file(folder.path() / "out");
-    errors = formats::read_file(folder.path() / "errors");
-    return WEXITSTATUS(status);
+    const int status = support::run({{"sh", "-c", line}}).exit_code;
+    out = support::read_file(folder.path() / "out");
+    errors = support::read_file(folder.path() / "errors");
+    return status;
   }
 
   int course_sim(const std::string& arguments) {
     const int status = run("'" COURSE_SIM "' 'my $HOME.cu' --json report.json " + arguments);
-    report = nlohmann::json::parse(formats::read_file(folder.path() / "report.json"));
+    report = nlohmann::json::parse(support::read_file(folder.path() / "report.json"));
     CHECK(report["exit_code"] == status);
     return status;
   }
@@ -52,7 +51,7 @@ TEST_CASE_METHOD(Terminal, "course sim passes on the output and the exit status,
   CHECK(out.starts_with("hello 42 0.50    ff|\n"));
   CHECK_THAT(out, ContainsSubstring("10   numbers[threadIdx.x] ="));
   CHECK_THAT(out, ContainsSubstring("lane 31 "));
-  CHECK(formats::read_file(folder.path() / "map.svg").starts_with("<svg"));
+  CHECK(support::read_file(folder.path() / "map.svg").starts_with("<svg"));
   CHECK(report["hazards"].empty());
   REQUIRE(report["kernels"].size() == 1);
   const nlohmann::json& launch = report["kernels"][0];
@@ -95,7 +94,7 @@ TEST_CASE_METHOD(Terminal, "course sim refuses bad requests before it builds") {
   CHECK(run("'" COURSE_SIM "' absent.cu") == 2);
   CHECK(run("'" COURSE_SIM "' 'my $HOME.cu' --json no/such/folder.json") == 2);
   CHECK(run("'" COURSE_SIM "' 'my $HOME.cu' --json 'my $HOME.cu'") == 2);
-  CHECK(formats::read_file(source) == formats::read_file(ENDINGS_SOURCE));
+  CHECK(support::read_file(source) == support::read_file(ENDINGS_SOURCE));
 }
 
 TEST_CASE_METHOD(Terminal, "a program that collects no reports still fails on what is found") {

@@ -1,5 +1,5 @@
 warploops_add_test(sim_explain SOURCES explain_test.cpp order_test.cpp
-  LIBRARIES warploops_formats warploops_sim_explain nlohmann_json::nlohmann_json)
+  LIBRARIES warploops_support warploops_sim_explain nlohmann_json::nlohmann_json)
 get_property(chapters GLOBAL PROPERTY WARPLOOPS_CHAPTERS)
 list(JOIN chapters "\",\"" chapter_names)
 target_compile_definitions(test_sim_explain PRIVATE

@@ -4,12 +4,14 @@
 #include <sstream>
 #include <string>
 
-#include "scratch_folder.hpp"
+#include "sim/explain/columns.hpp"
 #include "sim/explain/estimate.hpp"
 #include "sim/explain/hazard_text.hpp"
 #include "sim/explain/lane_map.hpp"
 #include "sim/explain/source.hpp"
 #include "sim/explain/tables.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::WithinRel;
@@ -25,7 +27,7 @@ std::size_t widest_line(const std::string& text) {
 
 /// A launch of a made-up kernel: all lanes run line 1, then lane 0 alone runs line 3.
 struct Example {
-  ScratchFolder folder;
+  support::TemporaryFolder folder;
   std::string file = folder.write(
       "a.cu", "  if (x < y && \"\x1b[2J\")\n\n\tloop(" + std::string(200, 'z') + ");\r\n");
   sim::LaunchReport report;
@@ -60,11 +62,27 @@ TEST_CASE("names") {
   CHECK(sim::short_name("plain") == "plain");
 }
 
-TEST_CASE("counts fit five columns") {
-  CHECK(sim::compact(9999) == "9999");
-  CHECK(sim::compact(12345) == "12.3k");
-  CHECK(sim::compact(999'600) == "1M");
-  CHECK(sim::compact(UINT64_MAX) == "18.4E");
+TEST_CASE("a chapter's report has the released fields, and its table reads them") {
+  sim::LaunchReport report;
+  report.counts = {.warp_instructions = 2000,
+                   .lane_instructions = 37'000,
+                   .load_sectors = 96,
+                   .ideal_load_sectors = 8};
+  sim::Profile profile;
+  profile.add(report);
+  CHECK(sim::benchmark_counters(profile) ==
+        std::map<std::string, double>{{"warp_instructions", 2000},
+                                      {"active_lanes", 18.5},
+                                      {"load_sectors", 96},
+                                      {"fewest_load_sectors", 8},
+                                      {"store_sectors", 0},
+                                      {"fewest_store_sectors", 0},
+                                      {"bank_conflicts", 0},
+                                      {"atomics", 0},
+                                      {"barriers", 0},
+                                      {"launches", 1}});
+  CHECK(sim::count_headings() == " instr lanes  loads stores  bank  atom   bar grids");
+  CHECK(sim::count_cells(profile) == " 2.00k  18.5  12.0×      –     0     0     0     1");
 }
 
 TEST_CASE_METHOD(Example, "a profile adds up a kernel's launches, and keeps each bug once") {
@@ -106,7 +124,7 @@ TEST_CASE_METHOD(Example, "a long life on many lines still fits the terminal") {
     report.traces[0].steps.push_back({0xffff, line, 1000 + line});
   }
   const std::string text = sim::lane_map_text(profile().kernels[0]);
-  CHECK(widest_line(text) == sim::text_columns);
+  CHECK(widest_line(text) == support::text_columns);
   CHECK_THAT(text, ContainsSubstring("other lines"));
 }
 
@@ -119,12 +137,12 @@ TEST_CASE_METHOD(Example, "in the picture, source and titles stay text") {
 
 TEST_CASE_METHOD(Example, "tables put counts beside source, and label the estimate") {
   const std::string source = sim::annotated_source(profile().kernels[0]);
-  CHECK_THAT(source, ContainsSubstring("    6   1.0   24k 8.0x"));
+  CHECK_THAT(source, ContainsSubstring("    6   1.0 24.0k  8.0×"));
   CHECK_THAT(source, ContainsSubstring("3   loop("));
-  CHECK(widest_line(source) <= sim::text_columns);
+  CHECK(widest_line(source) <= support::text_columns);
   const std::string table = sim::kernel_table(profile(), 4);
   CHECK_THAT(table, ContainsSubstring("a model"));
-  CHECK(widest_line(table) <= sim::text_columns);
+  CHECK(widest_line(table) <= support::text_columns);
 }
 
 TEST_CASE("the estimate follows whatever is scarcest") {

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
-#include "formats/text_file.hpp"
-#include "scratch_folder.hpp"
+#include "support/process.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text_file.hpp"
 
 namespace {
 
@@ -27,7 +27,7 @@ struct Row {
 
 /// The rows that have a time, but for the limits.
 std::vector<Row> read_rows(const std::filesystem::path& file) {
-  const auto report = nlohmann::json::parse(formats::read_file(file));
+  const auto report = nlohmann::json::parse(support::read_file(file));
   std::vector<Row> rows;
   std::map<std::string, int> seen;
   for (const auto& row : report["benchmarks"]) {
@@ -42,11 +42,13 @@ std::vector<Row> read_rows(const std::filesystem::path& file) {
 }
 
 std::map<std::string, double> estimates_of(const std::string& chapter) {
-  const ScratchFolder folder;
+  const support::TemporaryFolder folder;
   const std::filesystem::path report = folder.path() / "report.json";
-  const std::string command = fmt::format("'{}/{}' --no-checks '--benchmark_out={}' >/dev/null",
-                                          CHAPTER_FOLDER, chapter, report.c_str());
-  REQUIRE(std::system(command.c_str()) == 0);  // NOLINT(bugprone-command-processor)
+  const support::Outcome outcome = support::run(
+      {{CHAPTER_FOLDER "/" + chapter, "--no-checks", "--benchmark_out=" + report.string()},
+       support::Output::captured});
+  INFO(outcome.output);
+  REQUIRE(outcome.succeeded());
   std::map<std::string, double> estimates;
   for (const Row& row : read_rows(report)) estimates[row.key] = row.time;
   return estimates;

@@ -20,7 +20,7 @@ set_target_properties(sim_sample PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITE
 warploops_add_test(sim_machine
   SOURCES device_test.cpp tangles_test.cpp warps_test.cpp
           ../ptx/mutation_test.cpp ../ptx/reader_test.cpp
-  LIBRARIES warploops_sim_sanitized warploops_formats)
+  LIBRARIES warploops_sim_sanitized warploops_support)
 target_compile_definitions(test_sim_machine PRIVATE SAMPLE_PTX="$<TARGET_OBJECTS:sim_sample>")
 target_compile_options(test_sim_machine PRIVATE -O0)
 add_dependencies(test_sim_machine sim_sample)
@@ -31,7 +31,7 @@ list(JOIN chapters "\",\"" chapter_names)
 add_executable(sim_speed speed_benchmark.cpp)
 target_include_directories(sim_speed PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(sim_speed PRIVATE
-  warploops_formats benchmark::benchmark fmt::fmt nlohmann_json::nlohmann_json)
+  warploops_support benchmark::benchmark fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(sim_speed PRIVATE
   CHAPTER_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CHAPTERS="${chapter_names}")
 target_compile_options(sim_speed PRIVATE -O0)

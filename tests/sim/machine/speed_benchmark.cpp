@@ -9,8 +9,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "formats/text_file.hpp"
-#include "scratch_folder.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text_file.hpp"
 
 namespace {
 
@@ -27,7 +27,7 @@ double seconds_of_children() {
 }
 
 Measure run(const std::string& chapter, bool checks) {
-  const ScratchFolder folder;
+  const support::TemporaryFolder folder;
   const std::string report = (folder.path() / "report.json").string();
   const std::string command =
       fmt::format("'{}/{}' --device sim {} --benchmark_out='{}' >/dev/null 2>&1", CHAPTER_FOLDER,
@@ -37,7 +37,7 @@ Measure run(const std::string& chapter, bool checks) {
     throw std::runtime_error("this failed: " + command);
   }
   Measure measure{0, seconds_of_children() - before};
-  const auto json = nlohmann::json::parse(formats::read_file(report));
+  const auto json = nlohmann::json::parse(support::read_file(report));
   for (const auto& row : json.at("benchmarks"))
     measure.warp_instructions += row.value("warp_instructions", 0.0);
   return measure;

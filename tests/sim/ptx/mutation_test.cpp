@@ -6,8 +6,8 @@
 #include <map>
 #include <random>
 
-#include "formats/text_file.hpp"
 #include "sim/device.hpp"
+#include "support/text_file.hpp"
 
 namespace {
 
@@ -116,7 +116,7 @@ class Mutator {
 }  // namespace
 
 TEST_CASE("mutations of real PTX never crash the reader or the machine", "[mutations]") {
-  const std::string ptx = formats::read_file(SAMPLE_PTX);
+  const std::string ptx = support::read_file(SAMPLE_PTX);
   const std::array kernels = {"calls", "arithmetic", "together"};
   for (const char* kernel : kernels) REQUIRE(load_and_run(ptx, kernel) == Outcome::clean);
 

@@ -1,4 +1,4 @@
-#include "formats/text_file.hpp"
+#include "support/text_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -10,7 +10,7 @@
 #include <system_error>
 #include <utility>
 
-namespace formats {
+namespace support {
 namespace {
 
 namespace fs = std::filesystem;
@@ -121,4 +121,4 @@ bool InputFile::append_to(std::string& text) {
   return text.size() > before;
 }
 
-}  // namespace formats
+}  // namespace support

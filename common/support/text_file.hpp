@@ -8,7 +8,7 @@
 
 /// Reading and writing files. Every failure is a std::runtime_error that reads "file: cause", or
 /// "file:line: cause" where a line is to blame.
-namespace formats {
+namespace support {
 
 /// All the bytes of a file or a pipe.
 std::string read_file(const std::filesystem::path& path);
@@ -37,4 +37,4 @@ class InputFile {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
-}  // namespace formats
+}  // namespace support

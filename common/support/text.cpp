@@ -1,12 +1,12 @@
-#include "harness/text.hpp"
+#include "support/text.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <sstream>
 
-namespace harness {
+namespace support {
 namespace {
 
 std::string three_digits(double number) {
@@ -32,7 +32,7 @@ std::string percent(double share) {
 
 std::string amount(double count) {
   if (count < 999.5) return fmt::format("{:.0f}", count);
-  const char* prefix = "kMGT";
+  const char* prefix = "kMGTPE";
   count /= 1000;
   for (; count >= 999.5 && prefix[1] != '\0'; ++prefix) count /= 1000;
   return three_digits(count) + *prefix;
@@ -45,4 +45,21 @@ std::vector<std::string> split(const std::string& text, char separator) {
   return parts;
 }
 
-}  // namespace harness
+std::string wrap(const std::string& text, std::size_t indent) {
+  std::string wrapped;
+  std::size_t column = indent;
+  for (const std::string& word : split(text, ' ')) {
+    const auto starts_letter = [](char byte) { return (byte & 0xc0) != 0x80; };  // In UTF-8.
+    const std::size_t width = std::ranges::count_if(word, starts_letter);
+    if (column > indent) {
+      const bool fits = column + 1 + width <= text_columns;
+      wrapped += fits ? " " : "\n" + std::string(indent, ' ');
+      column = fits ? column + 1 : indent;
+    }
+    wrapped += word;
+    column += width;
+  }
+  return wrapped + '\n';
+}
+
+}  // namespace support

@@ -3,9 +3,14 @@
 #include <functional>
 #include <vector>
 
-#include "harness/result.hpp"
+namespace gpu {
 
-namespace harness {
+/// How long a call takes.
+struct Time {
+  double seconds = 0;  ///< The median.
+  double spread = 0;   ///< Half the distance between the quartiles, as a share of the median.
+  int calls = 0;
+};
 
 /// The seconds that the device spends on `call`, by CUDA events, starting with a cold L2 cache.
 double time_on_device(const std::function<void()>& call);
@@ -16,4 +21,4 @@ double time_on_host(const std::function<void()>& call);
 /// The median and the spread of one or more timings.
 Time summarise(std::vector<double> seconds);
 
-}  // namespace harness
+}  // namespace gpu

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace formats {
+namespace support {
 
 /// `text` for an element or a quoted attribute, in XML, SVG or HTML.
 inline std::string xml_text(std::string_view text) {
@@ -18,4 +18,4 @@ inline std::string xml_text(std::string_view text) {
   return xml;
 }
 
-}  // namespace formats
+}  // namespace support

@@ -1,4 +1,4 @@
-#include "formats/text_file.hpp"
+#include "support/text_file.hpp"
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -8,14 +8,14 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <csignal>
 
-#include "scratch_folder.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace fs = std::filesystem;
 using Catch::Matchers::ContainsSubstring;
-using namespace formats;
+using namespace support;
 
 TEST_CASE("a file is written and read back byte for byte") {
-  const ScratchFolder folder;
+  const TemporaryFolder folder;
   const fs::path file = folder.path() / "a file";
   check_writable(file);
   CHECK(fs::is_empty(folder.path()));
@@ -26,7 +26,7 @@ TEST_CASE("a file is written and read back byte for byte") {
 }
 
 TEST_CASE("a write that fails half-way leaves the old file and nothing else") {
-  const ScratchFolder folder;
+  const TemporaryFolder folder;
   const fs::path file = folder.write("kept", "old");
   rlimit usual{};
   getrlimit(RLIMIT_FSIZE, &usual);
@@ -46,7 +46,7 @@ TEST_CASE("a write that fails half-way leaves the old file and nothing else") {
 }
 
 TEST_CASE("a link stays a link, and its target keeps its permissions") {
-  const ScratchFolder folder;
+  const TemporaryFolder folder;
   const fs::path link = folder.path() / "link";
   const fs::path target = folder.path() / "target";
   fs::create_symlink("target", link);
@@ -59,7 +59,7 @@ TEST_CASE("a link stays a link, and its target keeps its permissions") {
 }
 
 TEST_CASE("an open descriptor is continued, not replaced") {
-  const ScratchFolder folder;
+  const TemporaryFolder folder;
   const fs::path log = folder.write("log", "before ");
   const int descriptor = open(log.c_str(), O_WRONLY | O_APPEND);
   write_file("/dev/fd/" + std::to_string(descriptor), "after");
@@ -68,7 +68,7 @@ TEST_CASE("an open descriptor is continued, not replaced") {
 }
 
 TEST_CASE("what cannot be read or written is named, with the cause") {
-  const ScratchFolder folder;
+  const TemporaryFolder folder;
   const fs::path& here = folder.path();
   fs::create_symlink("loop", here / "loop");
   CHECK_THROWS_WITH(read_file(here / "none"), ContainsSubstring("none: cannot read: No such"));

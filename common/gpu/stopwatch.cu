@@ -1,18 +1,18 @@
 #include <algorithm>
 #include <chrono>
+#include <cstdint>
 #include <memory>
 
 #include "gpu/buffer.hpp"
 #include "gpu/card.hpp"
-#include "gpu/threads.cuh"
-#include "harness/stopwatch.hpp"
+#include "gpu/stopwatch.hpp"
 
-namespace harness {
+namespace gpu {
 namespace {
 
 // Reading, not writing: lines left dirty would be written back during the call that is timed.
 __global__ void read_all(int4* zeros) {
-  const int4 word = zeros[gpu::thread_index()];
+  const int4 word = zeros[static_cast<std::int64_t>(blockIdx.x) * blockDim.x + threadIdx.x];
   if ((word.x | word.y | word.z | word.w) != 0) zeros->x = 0;  // Never, but it keeps the load.
 }
 
@@ -20,10 +20,10 @@ __global__ void read_all(int4* zeros) {
 /// so the time is the device's and not that of the host's first launch.
 void flush_l2() {
   constexpr int threads = 256;
-  static const gpu::Buffer<int4> zeros = [] {
+  static const Buffer<int4> zeros = [] {
     const std::size_t least_bytes = std::size_t{256} << 20;
-    gpu::Buffer<int4> buffer(std::max(least_bytes, 4 * gpu::l2_bytes()) / sizeof(int4));
-    gpu::check(cudaMemset(buffer.data(), 0, buffer.bytes()));
+    Buffer<int4> buffer(std::max(least_bytes, 4 * l2_bytes()) / sizeof(int4));
+    check(cudaMemset(buffer.data(), 0, buffer.bytes()));
     return buffer;
   }();
   read_all<<<zeros.size() / threads, threads>>>(zeros.data());
@@ -33,7 +33,7 @@ using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
 
 Event make_event() {
   cudaEvent_t event = nullptr;
-  gpu::check(cudaEventCreate(&event));
+  check(cudaEventCreate(&event));
   return {event, cudaEventDestroy};
 }
 
@@ -43,12 +43,12 @@ double time_on_device(const std::function<void()>& call) {
   const Event start = make_event();
   const Event stop = make_event();
   flush_l2();
-  gpu::check(cudaEventRecord(start.get()));
+  check(cudaEventRecord(start.get()));
   call();
-  gpu::check(cudaEventRecord(stop.get()));
-  gpu::finish();  // A launch only queues the kernel.
+  check(cudaEventRecord(stop.get()));
+  finish();  // A launch only queues the kernel.
   float milliseconds = 0;
-  gpu::check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
+  check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
   return milliseconds * 1e-3;
 }
 
@@ -66,4 +66,4 @@ Time summarise(std::vector<double> seconds) {
   return {median, median > 0 ? middle_half / 2 / median : 0, static_cast<int>(seconds.size())};
 }
 
-}  // namespace harness
+}  // namespace gpu

@@ -1,0 +1,26 @@
+#pragma once
+
+/// \file
+/// How a learner's CUDA file becomes a program. `sim`, `try`, `check` and `grade` all build with
+/// these commands, so what compiles for one compiles for the others.
+
+#include <cstdint>
+#include <filesystem>
+
+#include "support/process.hpp"
+
+namespace toolchain {
+
+/// Where a program's kernels are to run.
+enum class Target : std::uint8_t { simulator, gpu };
+
+/// `flags` name the architecture, and come after ours. nvcc puts both paths into shell commands,
+/// so neither may be a name that a user chose.
+support::Words compile_command(const std::filesystem::path& source,
+                               const std::filesystem::path& object, const support::Words& flags);
+
+/// `inputs` are objects, then the archives that they need, and any flags for the linker.
+support::Words link_command(const support::Words& inputs, const std::filesystem::path& executable,
+                            Target target);
+
+}  // namespace toolchain
