@@ -125,6 +125,20 @@ TEST_CASE_METHOD(Course, "tables hold the recorded figures") {
   CHECK_THAT(block("standing 01 *"), ContainsSubstring("| **4.00×** | **25%** |"));
 }
 
+TEST_CASE_METHOD(Course, "a benchmark's rows need no limit, and may hold other figures") {
+  const std::string mine = R"({"name": "ours/1/2/iterations:1/manual_time", "label": "final",
+                               "real_time": 2, "time_unit": "ms", "error": 0.25})";
+  folder.write("docs/results/cpu/sums.json",
+               fmt::format(R"({{"context": {{"device": "Chip"}}, "benchmarks": [{}, {}]}})", mine,
+                           timed("theirs/1/2", "peer", 6000)));
+  CHECK_THAT(block("standing sums * cpu"),
+             ContainsSubstring("| 1 × 2 | 2.00 ms | 6.00 ms | 3.00× |\n"));
+  CHECK_THAT(block(R"(fields sums ours * "Share,error=Largest error" cpu)"),
+             ContainsSubstring("| Share | Largest error |\n| --- | --: |\n| 1/2 | 0.250 |\n"));
+  CHECK_THAT(faults("<!-- fields sums ours * Share,error cpu -->\n<!-- end -->"),
+             ContainsSubstring("COUNTER=Title"));
+}
+
 TEST_CASE_METHOD(Course, "a value never starts a line, where it would end its paragraph") {
   CHECK(refreshed("It is\n<!--= ratio 01 slow/a/1048576 ours/a/1048576 -->?<!--/--> faster.") ==
         "It\nis <!--= ratio 01 slow/a/1048576 ours/a/1048576 -->4.00×<!--/--> faster.");

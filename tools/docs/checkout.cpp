@@ -31,8 +31,8 @@ std::vector<Path> Checkout::pages() const {
   };
   for (const auto& entry : std::filesystem::directory_iterator(root_)) add(entry);
   // Other folders hold builds, and whatever a reader has put there.
-  for (const char* folder :
-       {"chapters", "common", "docs", "examples", "grader", "sim", "solutions", "tools"}) {
+  for (const char* folder : {"benchmarks", "chapters", "common", "docs", "examples", "grader",
+                             "sim", "solutions", "tools"}) {
     if (!std::filesystem::exists(absolute(folder))) continue;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(absolute(folder))) {
       add(entry);

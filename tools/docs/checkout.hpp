@@ -23,7 +23,7 @@ class Checkout {
   /// Every Markdown file, sorted.
   std::vector<Path> pages() const;
 
-  /// The recorded results of the chapter with this number on this card.
+  /// The recorded results on this card of the chapter with this number, or of a benchmark.
   const Results& recorded(const std::string& chapter, const std::string& card);
 
   /// Runs a chapter on the simulator, and returns the file that it writes for `file_flag`.

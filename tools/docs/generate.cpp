@@ -55,6 +55,12 @@ Generated results(const Call& call) {
   return {results_table(results, steps, results.cases(call.words[3], steps), call.style)};
 }
 
+Generated fields(const Call& call) {
+  const Results& results = call.recorded(1);
+  const std::string& step = call.words[2];
+  return {fields_table(results, step, results.cases(call.words[3], {step}), call.list(4))};
+}
+
 Generated chart(const Call& call) {
   const Results& results = call.recorded(2);
   const Words steps = call.list(3);
@@ -96,6 +102,7 @@ const std::map<std::string, Kind> blocks = {
     {"code", {"PATH NAME...", code}},
     {"results", {"CH STEPS CASES", results}},
     {"standing", {"CH CASES", [](const Call& c) { return Generated{standing(c).table(c.style)}; }}},
+    {"fields", {"CH STEP CASES COLUMNS", fields}},
     {"chart", {"NAME CH STEPS CASES", chart}},
     {"counts", {"CH STEPS CASES COLUMNS", counts}},
     {"lane-map", {"NAME CH FLAGS...", lane_map}},
@@ -129,7 +136,7 @@ void take_last_words(Call& call) {
       call.style.transposed = true;
     } else if (word == "gcups") {
       call.style.gcups = true;
-    } else if (word == "h200") {
+    } else if (word == "h200" || word == "cpu") {
       call.card = word;
     } else {
       return;

@@ -46,8 +46,10 @@ Words choices_of(const std::string& pattern) {
   return all;
 }
 
+bool is_size(const std::string& part) { return std::regex_match(part, std::regex("[0-9]{1,18}")); }
+
 std::string short_size(const std::string& part) {
-  if (!std::regex_match(part, std::regex("[0-9]{1,18}"))) return part;
+  if (!is_size(part)) return part;
   const auto size = std::stoull(part);
   if (size < 1 << 20 || !std::has_single_bit(size)) return fmt::to_string(fmt::group_digits(size));
   return fmt::format("2^{}", std::countr_zero(size));
@@ -55,10 +57,12 @@ std::string short_size(const std::string& part) {
 
 Row row_of(const nlohmann::json& entry) {
   Row row;
-  const std::string name = entry.at("name");
+  // Google Benchmark appends how a row was run to its name.
+  static const std::regex how_run("(/iterations:1|/manual_time)+$");
+  const std::string name = std::regex_replace(entry.at("name").get<std::string>(), how_run, "");
   row.step = name.substr(0, name.find('/'));
   row.input = name.substr(name.find('/') + 1);
-  row.label = entry.at("label");
+  row.label = entry.value("label", "");
   if (entry.value("error_occurred", false)) throw std::runtime_error(name + " was wrong");
   if (entry.value("skipped", false)) {
     row.remark = entry.at("skip_message");
@@ -70,6 +74,7 @@ Row row_of(const nlohmann::json& entry) {
   for (const auto& [key, value] : entry.items()) {
     if (value.is_number()) row.counters[key] = value;
   }
+  if (entry.value("time_unit", "us") == "ms") row.counters.at("real_time") *= 1e3;
   return row;
 }
 
@@ -161,7 +166,8 @@ Words short_names(const Words& cases) {
         shown.push_back(short_size(own[i]));
       }
     }
-    names.push_back(fmt::to_string(fmt::join(shown, ", ")));
+    const bool sizes = std::ranges::all_of(own, is_size);
+    names.push_back(fmt::to_string(fmt::join(shown, sizes ? " × " : ", ")));
   }
   return names;
 }

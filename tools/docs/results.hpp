@@ -25,7 +25,7 @@ struct Row {
   double seconds() const { return counter("real_time") / 1e6; }
 };
 
-/// What a chapter wrote with `--benchmark_out`.
+/// What a chapter or a benchmark wrote with `--benchmark_out`.
 class Results {
  public:
   explicit Results(const std::string& json);

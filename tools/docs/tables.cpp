@@ -167,6 +167,21 @@ std::string counts_table(const Results& results, const Words& steps, const Words
   return markdown(grid);
 }
 
+std::string fields_table(const Results& results, const std::string& step, const Words& cases,
+                         const Words& columns) {
+  Grid grid = {{columns.at(0)}};
+  for (const std::string& input : cases) grid.push_back({input});
+  for (std::size_t column = 1; column < columns.size(); ++column) {
+    const Words parts = support::split(columns[column], '=');
+    if (parts.size() != 2) throw std::runtime_error("a column is COUNTER=Title");
+    grid[0].push_back(parts[1]);
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      grid[i + 1].push_back(plain_number(results.find(step, cases[i])->counter(parts[0])));
+    }
+  }
+  return markdown(grid);
+}
+
 Standing::Standing(const Results& results, const std::string& patterns)
     : results_(results),
       finals_(results.steps_labelled("final")),
@@ -214,8 +229,10 @@ std::string Standing::table(Style style) const {
   if (!peers_.empty()) {
     add_column("Speed-up", support::times, [&](const auto& input) { return speed_up_on(input); });
   }
-  add_column("Of the limit", support::percent,
-             [&](const auto& input) { return share_of_limit(results_, ours(input)); });
+  if (!results_.steps_labelled("limit").empty()) {
+    add_column("Of the limit", support::percent,
+               [&](const auto& input) { return share_of_limit(results_, ours(input)); });
+  }
   if (cases_.size() == 1) grid.pop_back();
   return markdown(grid, style);
 }

@@ -27,7 +27,12 @@ std::string results_table(const Results& results, const Words& steps, const Word
 std::string counts_table(const Results& results, const Words& steps, const Words& cases,
                          const Words& columns);
 
-/// How the library's call compares with its peers and with the limit.
+/// A row for each case of one step. The first of `columns` is the cases' title, and each of the
+/// others is `COUNTER=Title`.
+std::string fields_table(const Results& results, const std::string& step, const Words& cases,
+                         const Words& columns);
+
+/// How the library's call compares with its peers and with the limit, where there are any.
 class Standing {
  public:
   Standing(const Results& results, const std::string& patterns);
