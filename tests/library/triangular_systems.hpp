@@ -27,14 +27,17 @@ inline constexpr Family well_conditioned = {"well-conditioned", dense};
 inline constexpr Family bidiagonal = {
     "bidiagonal", [](int i, int j, int, double) { return (i == j) - 0.75 * (i == j + 1); }};
 
+inline constexpr Family second_differences = {
+    "second differences",
+    [](int i, int j, int, double) { return 1.0 * (i == j) - 2 * (i == j + 1) + (i == j + 2); }};
+
 inline constexpr std::array<Family, 10> ill_conditioned = {{
     {"random tiles with a unit diagonal",
      [](int i, int j, int, double r) { return i == j ? 1 : r * (i / 128 == j / 128); }},
     {"-1/2 in tiles of 64",
      [](int i, int j, int, double) { return i == j ? 1 : -0.5 * (i / 64 == j / 64); }},
     {"first differences", [](int i, int j, int, double) { return 1.0 * (i == j) - (i == j + 1); }},
-    {"second differences",
-     [](int i, int j, int, double) { return 1.0 * (i == j) - 2 * (i == j + 1) + (i == j + 2); }},
+    second_differences,
     {"Kahan's", [](int i, int j, int n,
                    double) { return std::pow(1 - 20.0 / n, j) * (i == j ? 1 : -8.0 / n); }},
     {"all ones", [](int, int, int, double) { return 1.0; }},

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "gpu/buffer.hpp"
+
+/// What the benchmarks share: `main`, and rows in the form of a chapter's, which the docs can show.
+namespace benchmarks {
+
+struct Figures {
+  double seconds = 0;
+  std::map<std::string, double> counters{};
+};
+
+/// Each program defines this, and calls `add_row` from it.
+void add_rows();
+
+/// Adds the row STEP/CASE, whose label is "final" for the library or "peer". If `measure` throws,
+/// as it must on a wrong answer, the program fails.
+void add_row(const std::string& name, const std::string& label, std::function<Figures()> measure);
+
+/// The median time of `call` from a cold L2 cache. `reset` runs before each call, outside the time.
+/// On the simulator there is one call, and the time is 0.
+double median_seconds(const std::function<void()>& reset, const std::function<void()>& call);
+
+/// The same for a `call(scratch, bytes)` that takes scratch memory as CUB does.
+template <class Call>
+double median_seconds_with_scratch(const std::function<void()>& reset, Call call) {
+  std::size_t bytes = 0;
+  gpu::check(call(nullptr, bytes));
+  const gpu::Buffer<char> scratch(bytes);
+  const auto reset_both = [&] {
+    scratch.poison();
+    reset();
+  };
+  return median_seconds(reset_both, [&] { gpu::check(call(scratch.data(), bytes)); });
+}
+
+/// The input of the case called `name`. Only the latest is kept, for that case's other rows.
+template <class Input, class... Arguments>
+const Input& input_of(const std::string& name, const Arguments&... arguments) {
+  static std::string latest;
+  static std::optional<Input> input;
+  if (name != latest) input.emplace(arguments...);
+  latest = name;
+  return *input;
+}
+
+}  // namespace benchmarks
