@@ -19,8 +19,8 @@ struct Figures {
 /// Each program defines this, and calls `add_row` from it.
 void add_rows();
 
-/// Adds the row STEP/CASE, whose label is "final" for the library or "peer". If `measure` throws,
-/// as it must on a wrong answer, the program fails.
+/// Adds the row STEP/CASE. Its label is "final" (the library), "peer" or "limit". If `measure`
+/// throws, as it must on a wrong answer, the program fails.
 void add_row(const std::string& name, const std::string& label, std::function<Figures()> measure);
 
 /// The median time of `call` from a cold L2 cache. `reset` runs before each call, outside the time.
