@@ -2,37 +2,49 @@
 
 #include <vector>
 
-#include "01_thread_per_row/row_loop.cuh"
-#include "gpu/threads.cuh"
+#include "gpu/scratch.cuh"
+#include "problems/ragged/host_job.cuh"
 
-namespace ragged {
+// A vector of vectors, carried over as it is: each row has an array of its own on the device, and
+// so a copy of its own.
+namespace array_of_pointers {
 
-struct RowPointer {
-  const float* values;
+constexpr int block_size = 256;
+
+struct Row {
+  float* values;
   int length;
 };
 
 template <class Score>
-__global__ void array_of_pointers_kernel(const RowPointer* rows, int count, Score score,
-                                         Best* best) {
-  const auto row = gpu::thread_index();
-  if (row < count) best[row] = best_of(rows[row].values, rows[row].length, score);
-}
+__global__ void array_of_pointers_kernel(const Row* table, int rows, Score score, Best* best) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= rows) return;
 
-/// A vector of vectors, carried over as it is: each row has its own array, and so its own copy.
-inline void array_of_pointers(const Job& job) {
-  const Rows host = job.host.view();
-  std::vector<RowPointer> pointers(host.count);
-  for (int row = 0; row < host.count; ++row) {
-    const int length = host.length(row);
-    pointers[row] = {job.scratch.take_copy(host.values + host.offsets[row], length), length};
+  const float* row_values = table[row].values;
+  const int length = table[row].length;
+  Best mine = {-INFINITY, -1};
+  for (int i = 0; i < length; ++i) {
+    mine = arg_max(mine, {score(row_values[i]), i});
   }
-  const RowPointer* rows = job.scratch.take_copy(pointers.data(), pointers.size());
-
-  const unsigned blocks = gpu::blocks_for(host.count, gpu::block_size);
-  with_score(job.score, [&](auto score) {
-    array_of_pointers_kernel<<<blocks, gpu::block_size>>>(rows, host.count, score, job.best);
-  });
+  best[row] = mine;
 }
 
-}  // namespace ragged
+template <class Score>
+void launch(const HostJob& job, Score score) {
+  std::vector<Row> host_table(job.rows);
+  for (int row = 0; row < job.rows; ++row) {
+    const int length = job.host_offsets[row + 1] - job.host_offsets[row];
+    host_table[row] = {scratch<float>(length), length};
+    CUDA_CHECK(cudaMemcpyAsync(host_table[row].values, job.host_values + job.host_offsets[row],
+                               length * sizeof(float), cudaMemcpyHostToDevice));
+  }
+  Row* table = scratch<Row>(job.rows);
+  CUDA_CHECK(
+      cudaMemcpyAsync(table, host_table.data(), job.rows * sizeof(Row), cudaMemcpyHostToDevice));
+
+  const int blocks = blocks_for(job.rows, block_size);
+  array_of_pointers_kernel<<<blocks, block_size>>>(table, job.rows, score, job.best);
+}
+
+}  // namespace array_of_pointers

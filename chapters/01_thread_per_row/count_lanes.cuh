@@ -1,43 +1,67 @@
 #pragma once
 
-#include "01_thread_per_row/row_loop.cuh"
-#include "gpu/threads.cuh"
-#include "problems/plan.hpp"
-#include "problems/ragged/reference.hpp"
+#include <algorithm>
+#include <vector>
 
-namespace ragged {
+#include "problems/ragged/job.cuh"
 
-/// A thread per row again, but it also counts how often a warp goes round the loop.
+// A thread per row again, but it also counts how often a warp goes round the loop.
+namespace count_lanes {
+
+constexpr int block_size = 256;
+
+__device__ unsigned warp_trips;
+
 template <class Score>
-__global__ void count_lanes_kernel(Rows rows, Score score, Best* best, unsigned* warp_trips) {
-  const auto row = gpu::thread_index();
-  if (row >= rows.count) return;
+__global__ void count_lanes_kernel(const float* values, const int* offsets, int rows, Score score,
+                                   Best* best) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= rows) return;
 
-  const unsigned lanes_below = (1U << gpu::lane_index()) - 1;
+  const float* row_values = values + offsets[row];
+  const int length = offsets[row + 1] - offsets[row];
+  Best mine = {-INFINITY, -1};
+  const unsigned lanes_below = (1U << threadIdx.x % 32) - 1;
   unsigned trips = 0;
-  best[row] = best_in_row(rows, row, [&](float value) {
+  for (int i = 0; i < length; ++i) {
     // __activemask() names the lanes that are here with this one. The lowest counts for them all.
     if ((__activemask() & lanes_below) == 0) ++trips;
-    return score(value);
-  });
-  if (trips > 0) atomicAdd(warp_trips, trips);
+    mine = arg_max(mine, {score(row_values[i]), i});
+  }
+  if (trips > 0) atomicAdd(&warp_trips, trips);
+  best[row] = mine;
 }
 
-inline problems::Plan count_lanes(const Job& job) {
-  auto* warp_trips = job.scratch.take<unsigned>(1);
-  const auto call = [=] {
-    gpu::clear(warp_trips, 1);
-    const unsigned blocks = gpu::blocks_for(job.rows.count, gpu::block_size);
-    with_score(job.score, [&](auto score) {
-      count_lanes_kernel<<<blocks, gpu::block_size>>>(job.rows, score, job.best, warp_trips);
-    });
-  };
-  const auto compare = [=] {
-    const double trips = gpu::read(warp_trips);
-    return problems::Facts{{"lanes_predicted", predicted_lanes(job.host)},
-                           {"lanes_measured", trips > 0 ? job.rows.value_count / trips : 0}};
-  };
-  return {.call = call, .finish = compare};
+template <class Score>
+void launch(const RaggedJob& job, Score score) {
+  void* counter = nullptr;
+  CUDA_CHECK(cudaGetSymbolAddress(&counter, warp_trips));
+  CUDA_CHECK(cudaMemsetAsync(counter, 0, sizeof(unsigned)));
+  const int blocks = blocks_for(job.rows, block_size);
+  count_lanes_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, score, job.best);
 }
 
-}  // namespace ragged
+// The lanes at work in an average trip, as the kernel counted them.
+double lanes_measured(const RaggedJob& job) {
+  unsigned trips = 0;
+  CUDA_CHECK(cudaMemcpyFromSymbol(&trips, warp_trips, sizeof(trips)));
+  return job.value_count / std::max(1.0, 1.0 * trips);
+}
+
+// The same from the lengths alone: a warp makes as many trips as its longest row has values.
+double lanes_predicted(const RaggedJob& job) {
+  std::vector<int> offsets(job.rows + 1);
+  CUDA_CHECK(cudaMemcpy(offsets.data(), job.offsets, offsets.size() * sizeof(int),
+                        cudaMemcpyDeviceToHost));
+  double trips = 0;
+  for (int first = 0; first < job.rows; first += 32) {
+    int longest = 0;
+    for (int row = first; row < std::min(first + 32, job.rows); ++row) {
+      longest = std::max(longest, offsets[row + 1] - offsets[row]);
+    }
+    trips += longest;
+  }
+  return job.value_count / std::max(1.0, trips);
+}
+
+}  // namespace count_lanes

@@ -1,31 +1,33 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
-#include "01_thread_per_row/row_loop.cuh"
-#include "problems/host.hpp"
-#include "problems/plan.hpp"
+#include "problems/hot_loop.hpp"
+#include "problems/ragged/host_job.cuh"
 
-namespace ragged {
+// The loop that the course starts from, on one core of the CPU.
+namespace cpu_loop {
 
-/// The loop that the course starts from, on one core.
-WARPLOOPS_HOT_LOOP static void loop_over_rows(Rows rows, Score which, Best* best) {
-  with_score(which, [&](auto score) {
-    for (int row = 0; row < rows.count; ++row) best[row] = best_in_row(rows, row, score);
-  });
+template <class Score>
+HOT_LOOP void loop_over_rows(const float* values, const int* offsets, int rows, Score score,
+                             Best* best) {
+  for (int row = 0; row < rows; ++row) {
+    const float* row_values = values + offsets[row];
+    const int length = offsets[row + 1] - offsets[row];
+    Best mine = {-INFINITY, -1};
+    for (int i = 0; i < length; ++i) {
+      mine = arg_max(mine, {score(row_values[i]), i});
+    }
+    best[row] = mine;
+  }
 }
 
-/// The CPU starts and ends in its own memory. Its answer goes to the device only to be checked.
-inline problems::Plan cpu_loop(const Job& job) {
-  const auto best = std::make_shared<std::vector<Best>>(job.rows.count);
-  return {.call = [=] { loop_over_rows(job.host.view(), job.score, best->data()); },
-          .finish =
-              [=] {
-                gpu::copy(job.best, best->data(), best->size());
-                return problems::Facts{};
-              },
-          .on_host = true};
+template <class Score>
+void launch(const HostJob& job, Score score) {
+  std::vector<Best> best(job.rows);
+  loop_over_rows(job.host_values, job.host_offsets, job.rows, score, best.data());
+  // The answer goes where the other steps leave theirs.
+  CUDA_CHECK(cudaMemcpy(job.best, best.data(), job.rows * sizeof(Best), cudaMemcpyHostToDevice));
 }
 
-}  // namespace ragged
+}  // namespace cpu_loop

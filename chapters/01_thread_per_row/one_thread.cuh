@@ -1,18 +1,27 @@
 #pragma once
 
-#include "01_thread_per_row/row_loop.cuh"
+#include "problems/ragged/job.cuh"
 
-namespace ragged {
+// The CPU's loop, unchanged, on one thread of the GPU.
+namespace one_thread {
 
-/// The CPU's loop, unchanged, on one thread of the GPU.
 template <class Score>
-__global__ void one_thread_kernel(Rows rows, Score score, Best* best) {
-  for (int row = 0; row < rows.count; ++row) best[row] = best_in_row(rows, row, score);
+__global__ void one_thread_kernel(const float* values, const int* offsets, int rows, Score score,
+                                  Best* best) {
+  for (int row = 0; row < rows; ++row) {
+    const float* row_values = values + offsets[row];
+    const int length = offsets[row + 1] - offsets[row];
+    Best mine = {-INFINITY, -1};
+    for (int i = 0; i < length; ++i) {
+      mine = arg_max(mine, {score(row_values[i]), i});
+    }
+    best[row] = mine;
+  }
 }
 
-inline void one_thread(const Job& job) {
-  with_score(job.score,
-             [&](auto score) { one_thread_kernel<<<1, 1>>>(job.rows, score, job.best); });
+template <class Score>
+void launch(const RaggedJob& job, Score score) {
+  one_thread_kernel<<<1, 1>>>(job.values, job.offsets, job.rows, score, job.best);
 }
 
-}  // namespace ragged
+}  // namespace one_thread

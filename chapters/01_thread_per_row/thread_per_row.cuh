@@ -1,22 +1,32 @@
 #pragma once
 
-#include "01_thread_per_row/row_loop.cuh"
-#include "gpu/threads.cuh"
+#include "problems/ragged/job.cuh"
 
-namespace ragged {
+// A thread per row: the outer loop becomes the grid. A lane whose row is done idles until its
+// warp's longest row ends, which is warp divergence.
+namespace thread_per_row {
 
-/// The outer loop becomes the grid. A lane whose row is done idles until its warp's longest ends.
+constexpr int block_size = 256;
+
 template <class Score>
-__global__ void thread_per_row_kernel(Rows rows, Score score, Best* best) {
-  const auto row = gpu::thread_index();
-  if (row < rows.count) best[row] = best_in_row(rows, row, score);
+__global__ void thread_per_row_kernel(const float* values, const int* offsets, int rows,
+                                      Score score, Best* best) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= rows) return;
+
+  const float* row_values = values + offsets[row];
+  const int length = offsets[row + 1] - offsets[row];
+  Best mine = {-INFINITY, -1};
+  for (int i = 0; i < length; ++i) {
+    mine = arg_max(mine, {score(row_values[i]), i});
+  }
+  best[row] = mine;
 }
 
-inline void thread_per_row(const Job& job) {
-  const unsigned blocks = gpu::blocks_for(job.rows.count, gpu::block_size);
-  with_score(job.score, [&](auto score) {
-    thread_per_row_kernel<<<blocks, gpu::block_size>>>(job.rows, score, job.best);
-  });
+template <class Score>
+void launch(const RaggedJob& job, Score score) {
+  const int blocks = blocks_for(job.rows, block_size);
+  thread_per_row_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, score, job.best);
 }
 
-}  // namespace ragged
+}  // namespace thread_per_row

@@ -1,16 +1,41 @@
 #pragma once
 
-#include "01_thread_per_row/thread_per_row.cuh"
+#include "gpu/scratch.cuh"
+#include "problems/ragged/host_job.cuh"
 
-namespace ragged {
+// Two copies, however many rows there are: unlike a pointer, an offset means the same on the host
+// and on the device.
+namespace values_and_offsets {
 
-/// Two copies, however many rows there are. An offset means the same on the host and the device.
-inline void values_and_offsets(const Job& job) {
-  const Rows host = job.host.view();
-  Job copied = job;
-  copied.rows.values = job.scratch.take_copy(host.values, host.value_count);
-  copied.rows.offsets = job.scratch.take_copy(host.offsets, host.count + 1);
-  thread_per_row(copied);
+constexpr int block_size = 256;
+
+template <class Score>
+__global__ void values_and_offsets_kernel(const float* values, const int* offsets, int rows,
+                                          Score score, Best* best) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= rows) return;
+
+  const float* row_values = values + offsets[row];
+  const int length = offsets[row + 1] - offsets[row];
+  Best mine = {-INFINITY, -1};
+  for (int i = 0; i < length; ++i) {
+    mine = arg_max(mine, {score(row_values[i]), i});
+  }
+  best[row] = mine;
 }
 
-}  // namespace ragged
+template <class Score>
+void launch(const HostJob& job, Score score) {
+  const int value_count = job.host_offsets[job.rows];
+  float* values = scratch<float>(value_count);
+  int* offsets = scratch<int>(job.rows + 1);
+  CUDA_CHECK(cudaMemcpyAsync(values, job.host_values, value_count * sizeof(float),
+                             cudaMemcpyHostToDevice));
+  CUDA_CHECK(cudaMemcpyAsync(offsets, job.host_offsets, (job.rows + 1) * sizeof(int),
+                             cudaMemcpyHostToDevice));
+
+  const int blocks = blocks_for(job.rows, block_size);
+  values_and_offsets_kernel<<<blocks, block_size>>>(values, offsets, job.rows, score, job.best);
+}
+
+}  // namespace values_and_offsets

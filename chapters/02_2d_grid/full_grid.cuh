@@ -3,34 +3,38 @@
 #include <algorithm>
 
 #include "02_2d_grid/packed_key.cuh"
+#include "gpu/scratch.cuh"
+#include "problems/ragged/job.cuh"
 
-namespace ragged {
+// A thread per value: both loops become the grid, with positions along x and rows along y. Flawed:
+// a grid's y and z stop at 65,535, and a taller launch is refused.
+namespace full_grid {
 
-/// Both loops become the grid: a thread per value, with the position along x and the row along y.
+constexpr int block_size = 256;
+
 template <class Score>
-__global__ void thread_per_value_kernel(Rows rows, int first_row, Score score, Key* keys) {
-  const int row = first_row + blockIdx.y;
-  const auto position = static_cast<int>(gpu::thread_index());
-  if (position >= rows.length(row)) return;
-  atomicMax(&keys[row], pack({score(rows.values[rows.offsets[row] + position]), position}));
+__global__ void full_grid_kernel(const float* values, const int* offsets, Score score, Key* keys) {
+  const int row = blockIdx.y;
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= offsets[row + 1] - offsets[row]) return;
+
+  // The better a score and its position, the larger their packed key.
+  atomicMax(&keys[row], pack({score(values[offsets[row] + i]), i}));
 }
 
-/// Launches that kernel on `batch` rows at a time.
-inline void launch_in_batches(const Job& job, int batch) {
-  const int threads = std::clamp(job.longest_row, gpu::warp_size, gpu::block_size);
-  with_keys(job, [&](auto score, Key* keys) {
-    for (int first_row = 0; first_row < job.rows.count; first_row += batch) {
-      const dim3 grid(gpu::blocks_for(job.longest_row, threads),
-                      std::min(batch, job.rows.count - first_row));
-      thread_per_value_kernel<<<grid, threads>>>(job.rows, first_row, score, keys);
-      gpu::check(cudaGetLastError());
-    }
-  });
+template <class Score>
+void launch(const RaggedJob& job, Score score) {
+  Key* keys = scratch<Key>(job.rows);
+  CUDA_CHECK(cudaMemsetAsync(keys, 0, job.rows * sizeof(Key)));
+  const int threads = std::clamp(job.longest_row, 32, block_size);
+  if (job.rows > 0) {
+    const dim3 grid(blocks_for(job.longest_row, threads), job.rows);
+    full_grid_kernel<<<grid, threads>>>(job.values, job.offsets, score, keys);
+    CUDA_CHECK(
+        cudaGetLastError());  // A launch returns no status, so a refusal has to be asked for.
+  }
+  // Only the end of a kernel says that all of its atomics have arrived.
+  unpack_keys<<<blocks_for(job.rows, block_size), block_size>>>(keys, job.rows, job.best);
 }
 
-/// Flawed: a grid's y and z stop at 65,535, and a taller launch is refused.
-inline void full_grid(const Job& job) { launch_in_batches(job, job.rows.count); }
-
-inline void row_batches(const Job& job) { launch_in_batches(job, 65'535); }
-
-}  // namespace ragged
+}  // namespace full_grid

@@ -3,42 +3,59 @@
 #include <algorithm>
 
 #include "02_2d_grid/packed_key.cuh"
-#include "02_2d_grid/row_part.cuh"
-#include "gpu/card.hpp"
+#include "gpu/scratch.cuh"
+#include "problems/ragged/job.cuh"
 
-namespace ragged {
+// A few blocks per row. Each thread loops and each block combines, so there is one atomic per
+// block, not one per value.
+namespace grid_atomic {
 
-/// How many blocks should share a row: enough to fill the card, while each thread still has a few
-/// values to set against the cost of combining.
-inline unsigned blocks_per_row(int row_count, int longest_row) {
-  const unsigned to_fill_card =
-      gpu::blocks_for(16 * gpu::multiprocessors(), std::max(row_count, 1));
-  return std::min(to_fill_card, gpu::blocks_for(longest_row, 8 * gpu::block_size));
-}
+constexpr int block_size = 256;
 
-/// This block's share of a row that gridDim.y blocks split. Thread 0 gets the result.
 template <class Score>
-__device__ Best best_in_block(Rows rows, int row, Score score) {
+__global__ void grid_atomic_kernel(const float* values, const int* offsets, Score score,
+                                   Key* keys) {
+  const int row = blockIdx.x;  // Along x a grid has room for 2^31 - 1 blocks.
   const int first = blockIdx.y * blockDim.x + threadIdx.x;
   const int stride = gridDim.y * blockDim.x;
-  const Best mine = best_in_part(rows, row, first, stride, score);
-  return best_of_group<gpu::block_size / 16, 16>(best_of_group<16>(mine));  // 30 turns, not 255.
+
+  const float* row_values = values + offsets[row];
+  const int length = offsets[row + 1] - offsets[row];
+  Best mine = {-INFINITY, -1};
+  for (int i = first; i < length; i += stride) {
+    mine = arg_max(mine, {score(row_values[i]), i});
+  }
+
+  // Every 16th thread combines 16 winners, and thread 0 combines theirs: 30 turns, not 255.
+  __shared__ Best parts[block_size];
+  parts[threadIdx.x] = mine;
+  __syncthreads();  // Nobody may read a part before it is written.
+  if (threadIdx.x % 16 == 0) {
+    for (int other = 1; other < 16; ++other) mine = arg_max(mine, parts[threadIdx.x + other]);
+    parts[threadIdx.x] = mine;
+  }
+  __syncthreads();  // Likewise for the second round.
+  if (threadIdx.x > 0) return;
+  for (int other = 16; other < block_size; other += 16) mine = arg_max(mine, parts[other]);
+  atomicMax(&keys[row], pack(mine));
 }
 
-/// Rows go along x, which has room for 2^31 - 1 of them. One atomic per block, not per value.
 template <class Score>
-__global__ void grid_atomic_kernel(Rows rows, int first_row, Score score, Key* keys) {
-  const int row = first_row + blockIdx.x;
-  const Best best = best_in_block(rows, row, score);
-  if (threadIdx.x == 0) atomicMax(&keys[row], pack(best));
+void launch(const RaggedJob& job, Score score) {
+  if (job.rows == 0) return;  // A launch of no blocks is an error.
+
+  // Enough blocks to fill the card, as long as each thread still gets a few values.
+  int sms = 0;
+  CUDA_CHECK(cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0));
+  const int blocks_per_row =
+      std::min(blocks_for(16 * sms, job.rows), blocks_for(job.longest_row, 8 * block_size));
+
+  Key* keys = scratch<Key>(job.rows);
+  CUDA_CHECK(cudaMemsetAsync(keys, 0, job.rows * sizeof(Key)));
+  const dim3 grid(job.rows, blocks_per_row);
+  grid_atomic_kernel<<<grid, block_size>>>(job.values, job.offsets, score, keys);
+  // Only the end of a kernel says that all of its atomics have arrived.
+  unpack_keys<<<blocks_for(job.rows, block_size), block_size>>>(keys, job.rows, job.best);
 }
 
-inline void grid_atomic(const Job& job) {
-  if (job.rows.count == 0) return;
-  const dim3 grid(job.rows.count, blocks_per_row(job.rows.count, job.longest_row));
-  with_keys(job, [&](auto score, Key* keys) {
-    grid_atomic_kernel<<<grid, gpu::block_size>>>(job.rows, 0, score, keys);
-  });
-}
-
-}  // namespace ragged
+}  // namespace grid_atomic

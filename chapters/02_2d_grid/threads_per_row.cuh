@@ -1,48 +1,42 @@
 #pragma once
 
-#include "02_2d_grid/row_part.cuh"
+#include "problems/ragged/job.cuh"
 
-namespace ragged {
+// A few threads per row. They take turns along it, so at any moment they read neighbouring values:
+// their loads are coalesced.
+namespace threads_per_row {
 
-/// The threads of a row take turns, so at any moment they read neighbouring values.
-struct Interleaved {
-  template <class Score>
-  __device__ Best operator()(Rows rows, int row, int member, int members, Score score) const {
-    return best_in_part(rows, row, member, members, score);
-  }
-};
+constexpr int block_size = 256;
 
-/// Each takes one piece of the row, as CPU threads would. At any moment they read far apart.
-struct InPieces {
-  template <class Score>
-  __device__ Best operator()(Rows rows, int row, int member, int members, Score score) const {
-    const float* values = rows.values + rows.offsets[row];
-    const int piece = (rows.length(row) + members - 1) / members;
-    const int end = min(rows.length(row), (member + 1) * piece);
-    Best best = nobody();
-    for (int position = member * piece; position < end; ++position) {
-      best = better(best, {score(values[position]), position});
-    }
-    return best;
-  }
-};
-
-template <int Threads, class Split, class Score>
-__global__ void threads_per_row_kernel(Rows rows, Score score, Best* best) {
-  const auto row = gpu::thread_index() / Threads;
+template <int Threads, class Score>
+__global__ void threads_per_row_kernel(const float* values, const int* offsets, int rows,
+                                       Score score, Best* best) {
+  const int row = blockIdx.x * (blockDim.x / Threads) + threadIdx.x / Threads;
   const int member = threadIdx.x % Threads;
-  const bool real = row < rows.count;  // The others may not return: there is a barrier ahead.
-  const Best mine = real ? Split{}(rows, row, member, Threads, score) : nobody();
-  const Best winner = best_of_group<Threads>(mine);
-  if (real && member == 0) best[row] = winner;
+
+  Best mine = {-INFINITY, -1};
+  if (row < rows) {  // The others may not return: there is a barrier ahead.
+    const float* row_values = values + offsets[row];
+    const int length = offsets[row + 1] - offsets[row];
+    for (int i = member; i < length; i += Threads) {
+      mine = arg_max(mine, {score(row_values[i]), i});
+    }
+  }
+
+  // The first of a row's threads reads the others' winners, one by one.
+  __shared__ Best parts[block_size];
+  parts[threadIdx.x] = mine;
+  __syncthreads();  // Nobody may read a part before it is written.
+  if (row >= rows || member > 0) return;
+  for (int other = 1; other < Threads; ++other) mine = arg_max(mine, parts[threadIdx.x + other]);
+  best[row] = mine;
 }
 
-template <int Threads, class Split = Interleaved>
-void threads_per_row(const Job& job) {
-  const unsigned blocks = gpu::blocks_for(job.rows.count, gpu::block_size / Threads);
-  with_score(job.score, [&](auto score) {
-    threads_per_row_kernel<Threads, Split><<<blocks, gpu::block_size>>>(job.rows, score, job.best);
-  });
+template <int Threads, class Score>
+void launch(const RaggedJob& job, Score score) {
+  const int blocks = blocks_for(job.rows, block_size / Threads);
+  threads_per_row_kernel<Threads>
+      <<<blocks, block_size>>>(job.values, job.offsets, job.rows, score, job.best);
 }
 
-}  // namespace ragged
+}  // namespace threads_per_row

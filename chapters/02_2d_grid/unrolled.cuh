@@ -1,32 +1,34 @@
 #pragma once
 
-#include "gpu/threads.cuh"
-#include "problems/ragged/job.hpp"
+#include "problems/ragged/job.cuh"
 
-namespace ragged {
+// A thread per row, with `Copies` of the loop's body per trip. Unrolled, the loads of a trip are
+// all on their way before the first is waited for. Left alone, nvcc picks a number itself.
+namespace unrolled {
 
-/// A thread per row, with `Copies` of the loop's body per trip. Unrolled, the loads of a trip are
-/// all on their way before the first is waited for. Left alone, nvcc picks a number itself.
+constexpr int block_size = 256;
+
 template <int Copies, class Score>
-__global__ void unrolled_kernel(Rows rows, Score score, Best* best) {
-  const auto row = gpu::thread_index();
-  if (row >= rows.count) return;
-  const float* values = rows.values + rows.offsets[row];
-  const int length = rows.length(row);
-  Best mine = nobody();
+__global__ void unrolled_kernel(const float* values, const int* offsets, int rows, Score score,
+                                Best* best) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= rows) return;
+
+  const float* row_values = values + offsets[row];
+  const int length = offsets[row + 1] - offsets[row];
+  Best mine = {-INFINITY, -1};
 #pragma unroll Copies
-  for (int position = 0; position < length; ++position) {
-    mine = better(mine, {score(values[position]), position});
+  for (int i = 0; i < length; ++i) {
+    mine = arg_max(mine, {score(row_values[i]), i});
   }
   best[row] = mine;
 }
 
-template <int Copies>
-void unrolled(const Job& job) {
-  const unsigned blocks = gpu::blocks_for(job.rows.count, gpu::block_size);
-  with_score(job.score, [&](auto score) {
-    unrolled_kernel<Copies><<<blocks, gpu::block_size>>>(job.rows, score, job.best);
-  });
+template <int Copies, class Score>
+void launch(const RaggedJob& job, Score score) {
+  const int blocks = blocks_for(job.rows, block_size);
+  unrolled_kernel<Copies>
+      <<<blocks, block_size>>>(job.values, job.offsets, job.rows, score, job.best);
 }
 
-}  // namespace ragged
+}  // namespace unrolled

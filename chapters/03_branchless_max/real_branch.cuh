@@ -1,27 +1,41 @@
 #pragma once
 
-#include "03_branchless_max/maxima.cuh"
-#include "gpu/threads.cuh"
-#include "problems/side/feedback.hpp"
+#include "problems/feedback/job.cuh"
 
-namespace feedback {
+// Warp divergence. Each arm of the `if` is a whole loop, far too long to become a select, and
+// threads change arms every `Run`. A warp with lanes in both arms runs one and then the other.
+namespace real_branch {
 
-/// Each arm is a whole loop, far too long to become a select. Threads change arms every `Run`.
-/// A warp with lanes in both arms runs one and then the other; a warp that agrees runs only one.
+constexpr int block_size = 256;
+
 template <int Run>
-__global__ void real_branch_kernel(Job job) {
-  const auto index = gpu::thread_index();
-  if (index >= job.count) return;
-  if (index / Run % 2 == 0) {
-    job.results[index] = settle(job.values[index], WithSelect{});
+__global__ void real_branch_kernel(const float* values, int count, float* results) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= count) return;
+
+  const float x = values[i];
+  float y = 0;
+  if (i / Run % 2 == 0) {
+    for (int repeat = 0; repeat < 256; ++repeat) {
+      const float t = fmaf(0.25F, y, x);
+      const float a = fmaf(t, t, -0.6F), b = fmaf(0.5F, t, -0.2F), c = fmaf(-0.7F, t, -0.25F);
+      const float larger = b > c ? b : c;
+      y = a > larger ? a : larger;
+    }
   } else {
-    job.results[index] = settle(job.values[index], WithFmaxf{});
+    for (int repeat = 0; repeat < 256; ++repeat) {
+      const float t = fmaf(0.25F, y, x);
+      const float a = fmaf(t, t, -0.6F), b = fmaf(0.5F, t, -0.2F), c = fmaf(-0.7F, t, -0.25F);
+      y = fmaxf(a, fmaxf(b, c));
+    }
   }
+  results[i] = y;
 }
 
 template <int Run>
-void real_branch(const Job& job) {
-  real_branch_kernel<Run><<<gpu::blocks_for(job.count, gpu::block_size), gpu::block_size>>>(job);
+void launch(const FeedbackJob& job) {
+  const int blocks = blocks_for(job.count, block_size);
+  real_branch_kernel<Run><<<blocks, block_size>>>(job.values, job.count, job.results);
 }
 
-}  // namespace feedback
+}  // namespace real_branch

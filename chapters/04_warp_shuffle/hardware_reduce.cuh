@@ -1,35 +1,51 @@
 #pragma once
 
 #include "02_2d_grid/packed_key.cuh"
-#include "04_warp_shuffle/lanes_per_row.cuh"
-#include "gpu/card.hpp"
-#include "problems/plan.hpp"
+#include "problems/ragged/job.cuh"
 
-namespace ragged {
+// A warp per row, reduced by the instruction that cards have from sm_80 on.
+namespace hardware_reduce {
 
-/// From sm_80 on, one instruction takes a warp's maximum, but only of 32-bit integers. So the
-/// key's two halves go in turn: the score, then the position among the lanes that have that score.
-struct HardwareReduce {
-  static constexpr int lanes = gpu::warp_size;
+constexpr int block_size = 256;
 
-  __device__ Best operator()(Best mine) const {
+template <class Score>
+__global__ void hardware_reduce_kernel(const float* values, const int* offsets, int rows,
+                                       Score score, Best* best) {
+  const int row = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32;
+  const int lane = threadIdx.x % 32;
+  if (row >= rows) return;  // The whole warp leaves together, so no reduction misses a lane.
+
+  const float* row_values = values + offsets[row];
+  const int length = offsets[row + 1] - offsets[row];
+  Best mine = {-INFINITY, -1};
+  for (int i = lane; i < length; i += 32) {
+    mine = arg_max(mine, {score(row_values[i]), i});
+  }
+
 #if __CUDA_ARCH__ >= 800
-    const Key key = pack(mine);
-    const auto my_score = static_cast<unsigned>(key >> 32);
-    const unsigned score = __reduce_max_sync(gpu::all_lanes, my_score);
-    const unsigned position =
-        __reduce_max_sync(gpu::all_lanes, my_score == score ? static_cast<unsigned>(key) : 0U);
-    mine = unpack(Key{score} << 32 | position);
+  // It takes only 32-bit integers, so the packed key's two halves go in turn: the score, then the
+  // position among the lanes that have that score.
+  const Key key = pack(mine);
+  const unsigned my_score = key >> 32;
+  const unsigned my_position = key;
+  const unsigned top_score = __reduce_max_sync(0xffffffff, my_score);
+  const unsigned position = __reduce_max_sync(0xffffffff, my_score == top_score ? my_position : 0);
+  mine = unpack(Key{top_score} << 32 | position);
+#else  // A build for an older card has only shuffles.
+  for (int distance = 16; distance > 0; distance /= 2) {
+    const Best other = {__shfl_xor_sync(0xffffffff, mine.score, distance),
+                        __shfl_xor_sync(0xffffffff, mine.position, distance)};
+    mine = arg_max(mine, other);
+  }
 #endif
-    return mine;
-  }
-};
-
-inline void hardware_reduce(const Job& job) {
-  if (gpu::attributes_of(lanes_per_row_kernel<HardwareReduce, Plain>).ptxVersion < 80) {
-    throw problems::Unavailable("needs a card, and a build, for sm_80 or later");
-  }
-  lanes_per_row<HardwareReduce>(job);
+  if (lane == 0) best[row] = mine;
 }
 
-}  // namespace ragged
+template <class Score>
+void launch(const RaggedJob& job, Score score) {
+  const int blocks = blocks_for(job.rows, block_size / 32);
+  hardware_reduce_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, score,
+                                                 job.best);
+}
+
+}  // namespace hardware_reduce

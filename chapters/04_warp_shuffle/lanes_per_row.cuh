@@ -1,27 +1,41 @@
 #pragma once
 
-#include "02_2d_grid/row_part.cuh"
+#include "problems/ragged/job.cuh"
 
-namespace ragged {
+// Several rows in one warp: `Lanes` lanes share a row, and reduce by shuffles.
+namespace lanes_per_row {
 
-/// The frame of this chapter's steps: `Combine::lanes` threads share a row, and `Combine` brings
-/// their winners together in the first of them.
-template <class Combine, class Score>
-__global__ void lanes_per_row_kernel(Rows rows, Score score, Best* best) {
-  const auto row = gpu::thread_index() / Combine::lanes;
-  const int member = threadIdx.x % Combine::lanes;
-  const bool real = row < rows.count;  // The others may not return: Combine counts on every lane.
-  const Best mine = real ? best_in_part(rows, row, member, Combine::lanes, score) : nobody();
-  const Best winner = Combine{}(mine);
-  if (real && member == 0) best[row] = winner;
+constexpr int block_size = 256;
+
+template <int Lanes, class Score>
+__global__ void lanes_per_row_kernel(const float* values, const int* offsets, int rows, Score score,
+                                     Best* best) {
+  const int row = blockIdx.x * (blockDim.x / Lanes) + threadIdx.x / Lanes;
+  const int lane = threadIdx.x % Lanes;
+
+  Best mine = {-INFINITY, -1};
+  if (row < rows) {  // The others may not return: the shuffles name all 32 lanes.
+    const float* row_values = values + offsets[row];
+    const int length = offsets[row + 1] - offsets[row];
+    for (int i = lane; i < length; i += Lanes) {
+      mine = arg_max(mine, {score(row_values[i]), i});
+    }
+  }
+
+  // A distance below `Lanes` never reaches into the lanes of another row.
+  for (int distance = Lanes / 2; distance > 0; distance /= 2) {
+    const Best other = {__shfl_xor_sync(0xffffffff, mine.score, distance),
+                        __shfl_xor_sync(0xffffffff, mine.position, distance)};
+    mine = arg_max(mine, other);
+  }
+  if (row < rows && lane == 0) best[row] = mine;
 }
 
-template <class Combine>
-void lanes_per_row(const Job& job) {
-  const unsigned blocks = gpu::blocks_for(job.rows.count, gpu::block_size / Combine::lanes);
-  with_score(job.score, [&](auto score) {
-    lanes_per_row_kernel<Combine><<<blocks, gpu::block_size>>>(job.rows, score, job.best);
-  });
+template <int Lanes, class Score>
+void launch(const RaggedJob& job, Score score) {
+  const int blocks = blocks_for(job.rows, block_size / Lanes);
+  lanes_per_row_kernel<Lanes>
+      <<<blocks, block_size>>>(job.values, job.offsets, job.rows, score, job.best);
 }
 
-}  // namespace ragged
+}  // namespace lanes_per_row

@@ -2,53 +2,50 @@
 
 #include <cub/block/block_scan.cuh>
 
-#include "01_thread_per_row/row_loop.cuh"
-#include "05_sort_by_trip_count/sort_key.cuh"
-#include "gpu/threads.cuh"
+#include "problems/ragged/job.cuh"
 
-namespace ragged {
+// A thread per row, but the threads of a block first trade rows among themselves, so that a warp's
+// rows are alike. No lengths have to be known before the launch.
+namespace sort_in_block {
 
-/// A counting sort of the block's threads. Each gives its own trip count, and is told whose loop
-/// to run instead. The whole block must call it; it is a barrier too.
-__device__ inline int trade_loops(int trip_count) {
-  static_assert(sort_key_count == gpu::block_size, "each thread looks after one key");
-  using Scan = cub::BlockScan<int, gpu::block_size>;
-  __shared__ Scan::TempStorage scan_storage;
-  __shared__ int bins[sort_key_count];
-  __shared__ int order[gpu::block_size];
+constexpr int block_size = 256;
 
+template <class Score>
+__global__ void sort_in_block_kernel(const float* values, const int* offsets, int rows, Score score,
+                                     Best* best) {
+  __shared__ int bins[block_size];  // One for each key.
+  __shared__ int order[block_size];
+  const int own_row = blockIdx.x * blockDim.x + threadIdx.x;
+  // A thread without a row may not return yet: there are barriers ahead.
+  const int own_length = own_row < rows ? offsets[own_row + 1] - offsets[own_row] : 0;
+
+  // A counting sort of the block's threads, longest loop first. Very long loops share a key.
+  const int key = block_size - 1 - min(own_length, block_size - 1);
   bins[threadIdx.x] = 0;
-  __syncthreads();
-  const int key = sort_key(trip_count);
+  __syncthreads();                            // All bins are empty.
   const int rank = atomicAdd(&bins[key], 1);  // This thread's place among those with its key.
-  __syncthreads();
-  Scan(scan_storage).ExclusiveSum(bins[threadIdx.x], bins[threadIdx.x]);  // Sizes become starts.
-  __syncthreads();
+  __syncthreads();  // All are counted. A prefix sum (scan) turns the counts into starting places.
+  cub::BlockScan<int, block_size>().ExclusiveSum(bins[threadIdx.x], bins[threadIdx.x]);
+  __syncthreads();  // All starts are known.
   order[bins[key] + rank] = threadIdx.x;
-  __syncthreads();
-  return order[threadIdx.x];
+  __syncthreads();  // The order is complete.
+
+  const int row = blockIdx.x * blockDim.x + order[threadIdx.x];
+  if (row >= rows) return;
+
+  const float* row_values = values + offsets[row];
+  const int length = offsets[row + 1] - offsets[row];
+  Best mine = {-INFINITY, -1};
+  for (int i = 0; i < length; ++i) {
+    mine = arg_max(mine, {score(row_values[i]), i});
+  }
+  best[row] = mine;
 }
 
 template <class Score>
-__global__ void sort_in_block_kernel(Rows rows, Score score, Best* best) {
-  const auto own_row = gpu::thread_index();
-  const int owner = trade_loops(own_row < rows.count ? rows.length(own_row) : 0);
-  const auto row = own_row - threadIdx.x + owner;
-  if (row < rows.count) best[row] = best_in_row(rows, row, score);
+void launch(const RaggedJob& job, Score score) {
+  const int blocks = blocks_for(job.rows, block_size);
+  sort_in_block_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, score, job.best);
 }
 
-inline void launch_sort_in_block(const Job& job, int percent_shared) {
-  const unsigned blocks = gpu::blocks_for(job.rows.count, gpu::block_size);
-  with_score(job.score, [&](auto score) {
-    const auto kernel = sort_in_block_kernel<decltype(score)>;
-    gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
-                                    percent_shared));
-    kernel<<<blocks, gpu::block_size>>>(job.rows, score, job.best);
-  });
-}
-
-inline void sort_in_block(const Job& job) {
-  launch_sort_in_block(job, cudaSharedmemCarveoutDefault);
-}
-
-}  // namespace ragged
+}  // namespace sort_in_block

@@ -2,58 +2,62 @@
 
 #include <cub/device/device_radix_sort.cuh>
 
-#include "01_thread_per_row/row_loop.cuh"
-#include "05_sort_by_trip_count/sort_key.cuh"
-#include "gpu/threads.cuh"
-#include "problems/plan.hpp"
+#include "gpu/scratch.cuh"
+#include "problems/ragged/job.cuh"
 
-namespace ragged {
+// A thread per row, after a sort of the rows by length. The lanes of a warp get rows of one length,
+// so none of them idles.
+namespace sort_on_device {
 
-static __global__ void list_rows_kernel(Rows rows, std::uint8_t* keys, int* numbers) {
-  const auto row = gpu::thread_index();
-  if (row >= rows.count) return;
-  keys[row] = sort_key(rows.length(row));
+constexpr int block_size = 256;
+
+// A key of one byte keeps the sort to one pass; rows of 255 values or more share a key. The longest
+// come first, so that they do not start last and keep the card waiting.
+__global__ void list_rows(const int* offsets, int rows, unsigned char* keys, int* numbers) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= rows) return;
+  keys[row] = 255 - min(offsets[row + 1] - offsets[row], 255);
   numbers[row] = row;
 }
 
-/// The numbers of the rows, longest row first. The values stay where they are.
-inline const int* order_by_length(const Job& job) {
-  const int count = job.rows.count;
-  auto* keys = job.scratch.take<std::uint8_t>(count);
-  auto* sorted_keys = job.scratch.take<std::uint8_t>(count);
-  int* numbers = job.scratch.take<int>(count);
-  int* order = job.scratch.take<int>(count);
-  list_rows_kernel<<<gpu::blocks_for(count, gpu::block_size), gpu::block_size>>>(job.rows, keys,
-                                                                                 numbers);
-  job.scratch.lend_to([&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted_keys, numbers, order,
-                                           count);
-  });
+// The numbers of the rows, longest row first. The values stay where they are.
+const int* sort_rows(const int* offsets, int rows) {
+  auto* keys = scratch<unsigned char>(rows);
+  auto* sorted_keys = scratch<unsigned char>(rows);
+  int* numbers = scratch<int>(rows);
+  int* order = scratch<int>(rows);
+  list_rows<<<blocks_for(rows, block_size), block_size>>>(offsets, rows, keys, numbers);
+
+  // CUB is called twice: with no memory it only says how much it needs.
+  using Sort = cub::DeviceRadixSort;
+  size_t bytes = 0;
+  CUDA_CHECK(Sort::SortPairs(nullptr, bytes, keys, sorted_keys, numbers, order, rows));
+  CUDA_CHECK(Sort::SortPairs(scratch<char>(bytes), bytes, keys, sorted_keys, numbers, order, rows));
   return order;
 }
 
-/// A thread per row, but the lanes of a warp get rows of one length.
 template <class Score>
-__global__ void in_order_kernel(Rows rows, const int* order, Score score, Best* best) {
-  const auto place = gpu::thread_index();
-  if (place >= rows.count) return;
+__global__ void sort_on_device_kernel(const float* values, const int* offsets, int rows,
+                                      const int* order, Score score, Best* best) {
+  const int place = blockIdx.x * blockDim.x + threadIdx.x;
+  if (place >= rows) return;
   const int row = order[place];
-  best[row] = best_in_row(rows, row, score);
+
+  const float* row_values = values + offsets[row];
+  const int length = offsets[row + 1] - offsets[row];
+  Best mine = {-INFINITY, -1};
+  for (int i = 0; i < length; ++i) {
+    mine = arg_max(mine, {score(row_values[i]), i});
+  }
+  best[row] = mine;
 }
 
-inline void run_in_order(const Job& job, const int* order) {
-  const unsigned blocks = gpu::blocks_for(job.rows.count, gpu::block_size);
-  with_score(job.score, [&](auto score) {
-    in_order_kernel<<<blocks, gpu::block_size>>>(job.rows, order, score, job.best);
-  });
+template <class Score>
+void launch(const RaggedJob& job, Score score) {
+  const int* order = sort_rows(job.offsets, job.rows);
+  const int blocks = blocks_for(job.rows, block_size);
+  sort_on_device_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, order, score,
+                                                job.best);
 }
 
-inline void sort_on_device(const Job& job) { run_in_order(job, order_by_length(job)); }
-
-/// The sort is outside the time: what each further use of the same lengths would cost.
-inline problems::Plan presorted(const Job& job) {
-  const int* order = order_by_length(job);
-  return {.call = [=] { run_in_order(job, order); }};
-}
-
-}  // namespace ragged
+}  // namespace sort_on_device

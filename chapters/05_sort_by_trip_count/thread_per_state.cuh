@@ -1,31 +1,31 @@
 #pragma once
 
-#include "gpu/threads.cuh"
-#include "problems/side/rounds.hpp"
+#include "problems/rounds/job.cuh"
 
-namespace rounds {
+// A thread per state. It works out its trip count anew in each round, and in each round a warp
+// waits for its longest loop.
+namespace thread_per_state {
 
-/// One round of one state: the ragged loop.
-__device__ inline State play_round(State state, int trip_count) {
-  Best winner = ragged::nobody();
-  for (int position = 0; position < trip_count; ++position) {
-    winner = ragged::better(winner, candidate(state, position));
+constexpr int block_size = 256;
+
+__global__ void thread_per_state_kernel(const unsigned* starts, int count, TripCounts trip_count,
+                                        unsigned* ends) {
+  const int index = blockIdx.x * blockDim.x + threadIdx.x;
+  if (index >= count) return;
+
+  unsigned state = starts[index];
+  for (int round = 0; round < round_count; ++round) {
+    const int trips = trip_count(state);
+    Best winner = {-INFINITY, -1};
+    for (int i = 0; i < trips; ++i) winner = arg_max(winner, candidate(state, i));
+    state = next_state(state, winner);
   }
-  return advance(state, winner);
+  ends[index] = state;
 }
 
-/// In every round each warp waits for its longest loop.
-static __global__ void thread_per_state_kernel(Job job) {
-  const auto index = gpu::thread_index();
-  if (index >= job.count) return;
-  State state = job.starts[index];
-  for (int round = 0; round < round_count; ++round)
-    state = play_round(state, job.trip_count(state));
-  job.ends[index] = state;
+void launch(const RoundsJob& job) {
+  const int blocks = blocks_for(job.count, block_size);
+  thread_per_state_kernel<<<blocks, block_size>>>(job.starts, job.count, job.trip_count, job.ends);
 }
 
-inline void thread_per_state(const Job& job) {
-  thread_per_state_kernel<<<gpu::blocks_for(job.count, gpu::block_size), gpu::block_size>>>(job);
-}
-
-}  // namespace rounds
+}  // namespace thread_per_state

@@ -1,26 +1,80 @@
 #pragma once
 
-#include "06_kernels_vs_spin_wait/blocked.cuh"
-#include "06_kernels_vs_spin_wait/tagged_word.cuh"
+#include <cuda/atomic>
 
-namespace stages {
+#include "gpu/scratch.cuh"
+#include "problems/stages/job.cuh"
 
-/// Each x travels with its own flag.
-struct FlagInWord {
-  static constexpr unsigned ready = 1;
-  unsigned long long* words;
+// A block owns 32 rows, and each x travels in one atomic word with its own flag. With no two things
+// to keep in order, the memory fence goes, and so does the second trip to L2.
+namespace flag_in_word {
 
-  __device__ void send(float solved, int row) const {
-    post(&words[row], ready, __float_as_uint(solved));
+constexpr int block_size = 256;
+constexpr int helpers = block_size / 32 - 1;  // All warps but the first.
+
+// The flag in the upper 32 bits, and the float's bits in the lower.
+using Word = unsigned long long;
+using AtomicWord = cuda::atomic_ref<Word, cuda::thread_scope_device>;
+
+__global__ void flag_in_word_kernel(const float* lower, int n, const float* b, float* x,
+                                    Word* words, int* tickets) {
+  // Blocks start in no promised order. By ticket, a block waits only for ones that have started.
+  __shared__ int ticket;
+  if (threadIdx.x == 0) ticket = atomicAdd(tickets, 1);
+  __syncthreads();  // Every thread needs the number that thread 0 drew.
+
+  const int warp = threadIdx.x / 32;
+  const int lane = threadIdx.x % 32;
+  const int row = ticket * 32 + lane;
+  float entries[32];  // This lane's row of a 32 by 32 tile, in registers, loaded before a wait.
+  float rest = row < n ? b[row] : 0;
+  const float reciprocal = row < n ? 1 / lower[size_t(row) * n + row] : 0;
+
+  __shared__ float sums[helpers][32];
+  if (warp == 0) {
+#pragma unroll
+    for (int k = 0; k < 32; ++k) {
+      entries[k] = row < n && k < lane ? lower[size_t(ticket * 32 + k) * n + row] : 0;
+    }
+  } else {
+    // The helpers take turns at the tiles to the left, and multiply each by its 32 unknowns.
+    float sum = 0;
+    for (int tile = warp - 1; tile < ticket; tile += helpers) {
+#pragma unroll
+      for (int k = 0; k < 32; ++k)
+        entries[k] = row < n ? lower[size_t(tile * 32 + k) * n + row] : 0;
+      Word word = 0;
+      for (int polls = 0; word >> 32 == 0; ++polls) {
+        word = AtomicWord(words[tile * 32 + lane]).load(cuda::memory_order_relaxed);
+        if (polls == 1 << 25) __trap();  // If an edit breaks the kernel, fail rather than hang.
+      }
+      const float known = __uint_as_float(word);
+#pragma unroll
+      for (int k = 0; k < 32; ++k) sum = fmaf(entries[k], __shfl_sync(0xffffffff, known, k), sum);
+    }
+    sums[warp - 1][lane] = sum;
   }
-  __device__ float receive(const float* /*x*/, int k) const {
-    return __uint_as_float(wait_for_tag(&words[k], ready));
-  }
-};
+  __syncthreads();  // All the sums are there.
+  if (warp > 0) return;
 
-inline void flag_in_word(const Job& job) {
-  launch_blocked(job,
-                 FlagInWord{job.scratch.take_zeroed<unsigned long long>(job.lower.n + tile_size)});
+  // The 32 stages of the tile on the diagonal. Each hand-over is a shuffle, not a trip to L2.
+  for (int helper = 0; helper < helpers; ++helper) rest -= sums[helper][lane];
+#pragma unroll
+  for (int k = 0; k < 32; ++k) {
+    rest = fmaf(-entries[k], __shfl_sync(0xffffffff, rest * reciprocal, k), rest);
+  }
+  const float solved = rest * reciprocal;
+  if (row < n) x[row] = solved;
+  AtomicWord(words[row]).store(Word{1} << 32 | __float_as_uint(solved), cuda::memory_order_relaxed);
 }
 
-}  // namespace stages
+void launch(const SolveJob& job) {
+  const int blocks = blocks_for(job.n, 32);
+  Word* words = scratch<Word>(blocks * 32);
+  CUDA_CHECK(cudaMemsetAsync(words, 0, blocks * 32 * sizeof(Word)));
+  int* tickets = scratch<int>(1);
+  CUDA_CHECK(cudaMemsetAsync(tickets, 0, sizeof(int)));
+  flag_in_word_kernel<<<blocks, block_size>>>(job.lower, job.n, job.b, job.x, words, tickets);
+}
+
+}  // namespace flag_in_word

@@ -4,43 +4,45 @@
 
 #include <algorithm>
 
-#include "06_kernels_vs_spin_wait/launch_per_stage.cuh"
-#include "gpu/card.hpp"
+#include "gpu/scratch.cuh"
+#include "problems/stages/job.cuh"
 
-namespace stages {
+// The loop over the stages moves into the kernel, with a barrier for the whole grid after each.
+namespace grid_sync {
 
-/// The loop over stages moves into the kernel. `barrier()` must wait for the whole grid, and says
-/// whether to go on.
-template <class Barrier>
-__global__ void all_stages_kernel(Lower lower, float* rest, float* x, Barrier barrier) {
+constexpr int block_size = 256;
+
+// `rest` starts as b, and loses each finished x in turn.
+__global__ void grid_sync_kernel(const float* lower, int n, float* rest, float* x) {
+  const int thread = blockIdx.x * blockDim.x + threadIdx.x;
   const int stride = gridDim.x * blockDim.x;
-  for (int k = 0; k < lower.n; ++k) {
-    for (auto row = k + gpu::thread_index(); row < lower.n; row += stride) {
-      take_part(lower, rest, x, k, row);
+  for (int k = 0; k < n; ++k) {
+    for (int row = k + thread; row < n; row += stride) {
+      const float* column = lower + size_t(k) * n;
+      const float solved = rest[k] / column[k];
+      if (row == k) {
+        x[k] = solved;
+      } else {
+        rest[row] = fmaf(-column[row], solved, rest[row]);
+      }
     }
-    if (!barrier()) return;
-  }
-}
-
-struct GridSync {
-  __device__ bool operator()() const {
     cooperative_groups::this_grid().sync();
-    return true;
   }
-};
-
-/// A cooperative launch starts all its blocks at once, or is refused. That makes the wait safe.
-inline void grid_sync(const Job& job) {
-  const auto kernel = all_stages_kernel<GridSync>;
-  const unsigned blocks = std::min(gpu::blocks_for(job.lower.n, gpu::block_size),
-                                   gpu::blocks_that_fit(kernel, gpu::block_size));
-  cudaLaunchAttribute cooperative{};
-  cooperative.id = cudaLaunchAttributeCooperative;
-  cooperative.val.cooperative = 1;
-  const cudaLaunchConfig_t launch{blocks, gpu::block_size, 0, nullptr, &cooperative, 1};
-
-  float* rest = job.scratch.take_copy(job.b, job.lower.n);
-  gpu::check(cudaLaunchKernelEx(&launch, kernel, job.lower, rest, job.x, GridSync{}));
 }
 
-}  // namespace stages
+void launch(SolveJob job) {
+  int sms = 0;
+  int blocks_per_sm = 0;
+  CUDA_CHECK(cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0));
+  CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_sm, grid_sync_kernel,
+                                                           block_size, 0));
+  const int blocks = std::min(blocks_for(job.n, block_size), sms * blocks_per_sm);
+
+  float* rest = scratch<float>(job.n);
+  CUDA_CHECK(cudaMemcpyAsync(rest, job.b, job.n * sizeof(float), cudaMemcpyDeviceToDevice));
+  // A cooperative launch starts all its blocks at once, or is refused. That makes the wait safe.
+  void* arguments[] = {&job.lower, &job.n, &rest, &job.x};
+  CUDA_CHECK(cudaLaunchCooperativeKernel(grid_sync_kernel, blocks, block_size, arguments));
+}
+
+}  // namespace grid_sync

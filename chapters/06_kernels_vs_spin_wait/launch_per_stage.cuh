@@ -1,38 +1,35 @@
 #pragma once
 
-#include "gpu/threads.cuh"
-#include "problems/stages/job.hpp"
+#include "gpu/scratch.cuh"
+#include "problems/stages/job.cuh"
 
-namespace stages {
+// A launch per stage. The end of a kernel is the one barrier for all blocks that is always safe.
+namespace launch_per_stage {
 
-/// One row's part in stage k. `rest` starts as b, and loses each finished x in turn.
-/// Every row works out x[k] for itself, so nobody waits for anybody within a stage.
-__device__ inline void take_part(Lower lower, float* rest, float* x, int k, int row) {
-  const float solved = rest[k] / lower(k, k);
+constexpr int block_size = 256;
+
+// Stage k. `rest` starts as b, and loses each finished x in turn. Every row works out x[k] for
+// itself, so nobody waits for anybody within a stage.
+__global__ void launch_per_stage_kernel(const float* lower, int n, int k, float* rest, float* x) {
+  const int row = k + blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= n) return;
+
+  const float* column = lower + size_t(k) * n;
+  const float solved = rest[k] / column[k];
   if (row == k) {
     x[k] = solved;
   } else {
-    rest[row] = fmaf(-lower(row, k), solved, rest[row]);
+    rest[row] = fmaf(-column[row], solved, rest[row]);
   }
 }
 
-static __global__ void stage_kernel(Lower lower, float* rest, float* x, int k) {
-  const auto row = k + gpu::thread_index();
-  if (row < lower.n) take_part(lower, rest, x, k, row);
-}
-
-/// The end of a kernel is the one barrier for all blocks that is always safe.
-inline void launch_stages(const Job& job, float* rest, cudaStream_t stream) {
-  const int n = job.lower.n;
-  gpu::copy(rest, job.b, n, stream);
-  for (int k = 0; k < n; ++k) {
-    const unsigned blocks = gpu::blocks_for(n - k, gpu::block_size);
-    stage_kernel<<<blocks, gpu::block_size, 0, stream>>>(job.lower, rest, job.x, k);
+void launch(const SolveJob& job) {
+  float* rest = scratch<float>(job.n);
+  CUDA_CHECK(cudaMemcpyAsync(rest, job.b, job.n * sizeof(float), cudaMemcpyDeviceToDevice));
+  for (int k = 0; k < job.n; ++k) {
+    const int blocks = blocks_for(job.n - k, block_size);
+    launch_per_stage_kernel<<<blocks, block_size>>>(job.lower, job.n, k, rest, job.x);
   }
 }
 
-inline void launch_per_stage(const Job& job) {
-  launch_stages(job, job.scratch.take<float>(job.lower.n), nullptr);
-}
-
-}  // namespace stages
+}  // namespace launch_per_stage

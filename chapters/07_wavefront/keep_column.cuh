@@ -1,22 +1,25 @@
 #pragma once
 
-#include "gpu/threads.cuh"
-#include "problems/side/triangle.hpp"
+#include "problems/triangle/job.cuh"
 
-namespace triangle {
+// Loop interchange: the two loops change places. A column's chain stays in one register, and nobody
+// waits.
+namespace keep_column {
 
-/// The two loops change places. A column's chain stays in one register, and nobody waits.
-static __global__ void keep_column_kernel(Job job) {
-  const auto i = static_cast<int>(gpu::thread_index());
-  if (i >= job.m) return;
-  float cell = job.top[i];
+constexpr int block_size = 256;
+
+__global__ void keep_column_kernel(const float* top, int m, float* bottom) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= m) return;
+
+  float cell = top[i];
 #pragma unroll 16
-  for (int k = 1; k <= i; ++k) cell = f(cell, k);
-  job.bottom[i] = cell;
+  for (int k = 1; k <= i; ++k) cell = cell_below(cell, k);
+  bottom[i] = cell;
 }
 
-inline void keep_column(const Job& job) {
-  keep_column_kernel<<<gpu::blocks_for(job.m, gpu::block_size), gpu::block_size>>>(job);
+void launch(const TriangleJob& job) {
+  keep_column_kernel<<<blocks_for(job.m, block_size), block_size>>>(job.top, job.m, job.bottom);
 }
 
-}  // namespace triangle
+}  // namespace keep_column

@@ -1,36 +1,93 @@
 #pragma once
 
-#include "07_wavefront/strip.cuh"
+#include <algorithm>
 
-namespace alignment {
+#include "gpu/scratch.cuh"
+#include "problems/alignment/job.cuh"
 
-/// The tile above was an earlier launch, so its bottom row is there.
-struct PlainEdge {
-  int* cells;
+// The same tiles and launches, but a tile is one warp, and a lane keeps a strip of four rows in
+// registers. Its top cell gets `up` by a shuffle, and the others from the lane itself.
+namespace register_strips {
 
-  __device__ int get(int column) const { return cells[column]; }
-  __device__ void put(int column, int score) const { cells[column] = score; }
-};
+constexpr int tile_size = 128;
+constexpr int strip = tile_size / 32;
+constexpr int no_letter = 256;  // Matches none, so a cell past the table cannot raise the best.
 
-/// The same tiles and the same launches, but a tile is one warp.
-static __global__ void strip_kernel(Letters a, Letters b, int sum, int first_tile, Edges edges,
-                                    int* best) {
+// Tiles pass on only their edges: `tops` has the cell above the next tile of each column, `lefts`
+// the cell to the left for each row, and `corners` the one between them for each row of tiles.
+__global__ void register_strips_kernel(const char* a, int rows, const char* b, int columns, int sum,
+                                       int first_tile, int* tops, int* lefts, int* corners,
+                                       int* best) {
   const int tile_row = first_tile + blockIdx.x;
-  const int row = tile_row * tile_size + gpu::lane_index() * Strip::rows;
-  Strip strip(a, row);
-  strip.left_above = edges.left_above(row, tile_row * tile_size);
-  for (int k = 0; k < Strip::rows; ++k) strip.left[k] = edges.left[row + k];
+  const int first_column = (sum - tile_row) * tile_size;
+  const int width = min(tile_size, columns - first_column);
+  const int lane = threadIdx.x;
+  const int row = tile_row * tile_size + lane * strip;
 
-  const int begin = (sum - tile_row) * tile_size;
-  strip.sweep(b, begin, min(begin + tile_size, b.length), PlainEdge{edges.top});
+  int letters[strip], left[strip];
+  for (int k = 0; k < strip; ++k) {
+    letters[k] = row + k < rows ? a[row + k] : no_letter;
+    left[k] = lefts[row + k];
+  }
+  int corner = lane == 0 ? corners[tile_row] : lefts[row - 1];  // The cell above left[0].
+  int column_letter = no_letter, highest = 0;
 
-  for (int k = 0; k < Strip::rows; ++k) edges.left[row + k] = strip.left[k];
-  if (gpu::lane_index() == 0) edges.corners[tile_row] = strip.left_above;
-  atomicMax(best, strip.highest);
+  // In turn t, lane l fills column t - l. Each lane fetches for one of lane 0's next 32 turns.
+  for (int first_turn = 0; first_turn < width + 31; first_turn += 32) {
+    const int ahead = first_turn + lane;
+    const int next_letter = ahead < width ? b[first_column + ahead] : no_letter;
+    const int next_up = ahead < width ? tops[first_column + ahead] : 0;
+    __syncwarp();  // The edge is read before the last lane overwrites it.
+#pragma unroll
+    for (int turn = 0; turn < 32; ++turn) {
+      // A lane gets the cell above and the column's letter from the lane above; lane 0 from memory.
+      const int up_from_above = __shfl_up_sync(0xffffffff, left[strip - 1], 1);
+      const int letter_from_above = __shfl_up_sync(0xffffffff, column_letter, 1);
+      const int fetched_up = __shfl_sync(0xffffffff, next_up, turn);
+      const int fetched_letter = __shfl_sync(0xffffffff, next_letter, turn);
+      int up = lane == 0 ? fetched_up : up_from_above;
+      column_letter = lane == 0 ? fetched_letter : letter_from_above;
+
+      const int column = first_turn + turn - lane;
+      if (column < 0 || column >= width) continue;
+      int diagonal = corner;
+      corner = up;
+      for (int k = 0; k < strip; ++k) {
+        up = cell(diagonal, up, left[k], letters[k] == column_letter);
+        diagonal = left[k];
+        left[k] = up;
+        highest = max(highest, up);
+      }
+      if (lane == 31) tops[first_column + column] = up;
+    }
+  }
+
+  for (int k = 0; k < strip; ++k) lefts[row + k] = left[k];
+  if (lane == 0) corners[tile_row] = corner;
+  atomicMax(best, highest);
 }
 
-inline void register_strips(const Job& job) {
-  launch_per_tile_diagonal(job, strip_kernel, gpu::warp_size);
+int* zeros(size_t count) {
+  int* array = scratch<int>(count);
+  CUDA_CHECK(cudaMemsetAsync(array, 0, count * sizeof(int)));
+  return array;
 }
 
-}  // namespace alignment
+void launch(const AlignJob& job) {
+  CUDA_CHECK(cudaMemsetAsync(job.best, 0, sizeof(int)));
+  if (job.rows == 0 || job.columns == 0) return;
+
+  const int down = blocks_for(job.rows, tile_size);
+  const int across = blocks_for(job.columns, tile_size);
+  int* tops = zeros(job.columns);
+  int* lefts = zeros(down * tile_size);
+  int* corners = zeros(down);
+  for (int sum = 0; sum < down + across - 1; ++sum) {
+    const int first_tile = std::max(0, sum - across + 1);
+    const int blocks = std::min(sum + 1, down) - first_tile;
+    register_strips_kernel<<<blocks, 32>>>(job.a, job.rows, job.b, job.columns, sum, first_tile,
+                                           tops, lefts, corners, job.best);
+  }
+}
+
+}  // namespace register_strips

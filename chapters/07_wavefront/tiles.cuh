@@ -1,29 +1,37 @@
 #pragma once
 
-#include "07_wavefront/tile_grid.cuh"
+#include <algorithm>
 
-namespace alignment {
+#include "gpu/scratch.cuh"
+#include "problems/alignment/job.cuh"
 
-/// The same wavefront inside a tile, with a barrier in place of each launch. A thread keeps its
-/// row, one column behind the thread above it, so only `up` has to come from someone else.
-static __global__ void tile_kernel(Letters a, Letters b, int sum, int first_tile, Edges edges,
-                                   int* best) {
-  __shared__ int top[tile_size];
-  __shared__ int letters[tile_size];
-  __shared__ int passed_down[2][tile_size];  // One half is read while the other is written.
+// A launch per anti-diagonal of tiles, and the same wavefront inside each tile, with a barrier in
+// place of each launch. A thread keeps its row, one column behind the thread above it.
+namespace tiles {
 
-  const int me = threadIdx.x;
+constexpr int tile_size = 128;
+constexpr int no_letter = 256;  // Matches none, so a cell past the table cannot raise the best.
+
+// Tiles pass on only their edges: `tops` has the cell above the next tile of each column, `lefts`
+// the cell to the left for each row, and `corners` the one between them for each row of tiles.
+__global__ void tiles_kernel(const char* a, int rows, const char* b, int columns, int sum,
+                             int first_tile, int* tops, int* lefts, int* corners, int* best) {
   const int tile_row = first_tile + blockIdx.x;
-  const int row = tile_row * tile_size + me;
   const int first_column = (sum - tile_row) * tile_size;
-  const int width = min(tile_size, b.length - first_column);
+  const int width = min(tile_size, columns - first_column);
+  const int me = threadIdx.x;
+  const int row = tile_row * tile_size + me;
+
+  __shared__ int top[tile_size];
+  __shared__ int column_letters[tile_size];
+  __shared__ int passed_down[2][tile_size];  // One half is read while the other is written.
   if (me < width) {
-    top[me] = edges.top[first_column + me];
-    letters[me] = b[first_column + me];
+    top[me] = tops[first_column + me];
+    column_letters[me] = b[first_column + me];
   }
-  const int letter = row < a.length ? a[row] : no_letter;
-  int left = edges.left[row];
-  int diagonal = edges.left_above(row, row - me);
+  const int letter = row < rows ? a[row] : no_letter;
+  int left = lefts[row];
+  int diagonal = me == 0 ? corners[tile_row] : lefts[row - 1];
   int highest = 0;
 
   for (int turn = 0; turn < tile_size + width - 1; ++turn) {
@@ -31,18 +39,39 @@ static __global__ void tile_kernel(Letters a, Letters b, int sum, int first_tile
     const int column = turn - me;
     if (column < 0 || column >= width) continue;
     const int up = me == 0 ? top[column] : passed_down[(turn + 1) % 2][me - 1];
-    left = cell(diagonal, up, left, letter == letters[column]);
+    left = cell(diagonal, up, left, letter == column_letters[column]);
     diagonal = up;
     highest = max(highest, left);
     passed_down[turn % 2][me] = left;
-    if (me == tile_size - 1) edges.top[first_column + column] = left;
+    if (me == tile_size - 1) tops[first_column + column] = left;
   }
 
-  edges.left[row] = left;
-  if (me == 0) edges.corners[tile_row] = diagonal;
+  lefts[row] = left;
+  if (me == 0) corners[tile_row] = diagonal;
   atomicMax(best, highest);
 }
 
-inline void tiles(const Job& job) { launch_per_tile_diagonal(job, tile_kernel, tile_size); }
+int* zeros(size_t count) {
+  int* array = scratch<int>(count);
+  CUDA_CHECK(cudaMemsetAsync(array, 0, count * sizeof(int)));
+  return array;
+}
 
-}  // namespace alignment
+void launch(const AlignJob& job) {
+  CUDA_CHECK(cudaMemsetAsync(job.best, 0, sizeof(int)));
+  if (job.rows == 0 || job.columns == 0) return;
+
+  const int down = blocks_for(job.rows, tile_size);
+  const int across = blocks_for(job.columns, tile_size);
+  int* tops = zeros(job.columns);
+  int* lefts = zeros(down * tile_size);
+  int* corners = zeros(down);
+  for (int sum = 0; sum < down + across - 1; ++sum) {
+    const int first_tile = std::max(0, sum - across + 1);
+    const int blocks = std::min(sum + 1, down) - first_tile;
+    tiles_kernel<<<blocks, tile_size>>>(job.a, job.rows, job.b, job.columns, sum, first_tile, tops,
+                                        lefts, corners, job.best);
+  }
+}
+
+}  // namespace tiles

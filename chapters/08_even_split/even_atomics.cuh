@@ -1,40 +1,60 @@
 #pragma once
 
 #include "02_2d_grid/packed_key.cuh"
-#include "08_even_split/search.cuh"
+#include "gpu/scratch.cuh"
+#include "problems/ragged/job.cuh"
 
-namespace ragged {
+// Load balancing over the whole input: every thread gets the same number of values, whatever rows
+// they are in. It cannot know who else has part of a row, so it reports each with an atomic.
+namespace even_atomics {
 
+constexpr int block_size = 256;
 constexpr int values_per_thread = 16;
 
-/// Every thread gets the same number of values, whatever rows they are in. It cannot know who
-/// else has part of a row, so it reports each row with an atomic.
-template <class Score>
-__global__ void even_atomics_kernel(Rows rows, Score score, Key* keys) {
-  const auto first = static_cast<int>(gpu::thread_index() * values_per_thread);
-  if (first >= rows.value_count) return;
-  const int end = min(first + values_per_thread, rows.value_count);
-
-  int row = owner_of(first, rows.offsets, rows.count);
-  Best best = nobody();
-  for (int index = first; index < end; ++index) {
-    if (index == rows.offsets[row + 1]) {
-      atomicMax(&keys[row], pack(best));
-      best = nobody();
-      while (index == rows.offsets[row + 1])
-        ++row;  // A run of empty rows is one thread's bad luck.
+// A binary search: the first place in `sorted` whose number is above `wanted`, or else `count`.
+__device__ int upper_bound(const int* sorted, int count, int wanted) {
+  int low = 0;
+  for (int high = count; low < high;) {
+    const int middle = low + (high - low) / 2;
+    if (sorted[middle] <= wanted) {
+      low = middle + 1;
+    } else {
+      high = middle;
     }
-    best = better(best, {score(rows.values[index]), index - rows.offsets[row]});
   }
-  atomicMax(&keys[row], pack(best));
+  return low;
 }
 
-inline void even_atomics(const Job& job) {
-  const unsigned blocks =
-      gpu::blocks_for(job.rows.value_count, gpu::block_size * values_per_thread);
-  with_keys(job, [&](auto score, Key* keys) {
-    even_atomics_kernel<<<blocks, gpu::block_size>>>(job.rows, score, keys);
-  });
+template <class Score>
+__global__ void even_atomics_kernel(const float* values, const int* offsets, int rows,
+                                    int value_count, Score score, Key* keys) {
+  const int first = (blockIdx.x * blockDim.x + threadIdx.x) * values_per_thread;
+  if (first >= value_count) return;
+  const int end = min(first + values_per_thread, value_count);
+
+  // The load-balancing search: the last row that starts at or before this thread's first value.
+  int row = upper_bound(offsets, rows, first) - 1;
+  Best mine = {-INFINITY, -1};
+  for (int i = first; i < end; ++i) {
+    if (i == offsets[row + 1]) {
+      atomicMax(&keys[row], pack(mine));
+      mine = {-INFINITY, -1};
+      while (i == offsets[row + 1]) ++row;  // A run of empty rows is one thread's bad luck.
+    }
+    mine = arg_max(mine, {score(values[i]), i - offsets[row]});
+  }
+  atomicMax(&keys[row], pack(mine));
 }
 
-}  // namespace ragged
+template <class Score>
+void launch(const RaggedJob& job, Score score) {
+  Key* keys = scratch<Key>(job.rows);
+  CUDA_CHECK(cudaMemsetAsync(keys, 0, job.rows * sizeof(Key)));
+  const int blocks = blocks_for(job.value_count, block_size * values_per_thread);
+  even_atomics_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, job.value_count,
+                                              score, keys);
+  // Only the end of a kernel says that all of its atomics have arrived.
+  unpack_keys<<<blocks_for(job.rows, block_size), block_size>>>(keys, job.rows, job.best);
+}
+
+}  // namespace even_atomics

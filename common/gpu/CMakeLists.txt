@@ -1,2 +1,2 @@
-warploops_add_module(gpu SOURCES card.cpp check.cpp scratch.cpp stopwatch.cu
+warploops_add_module(gpu SOURCES card.cpp check.cpp stopwatch.cu
                      LIBRARIES CUDA::cudart_static fmt::fmt)

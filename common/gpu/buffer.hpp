@@ -42,9 +42,7 @@ class Buffer {
     return host;
   }
 
-  /// Fills the array with bytes that are no kernel's answer, so that a missing store shows.
-  /// As a float they read 3.4e38, as an int 2,139,062,143.
-  void poison() const { fill_bytes(data(), size_, 0x7f); }
+  void poison() const { gpu::poison(data(), size_); }
 
  private:
   struct Free {

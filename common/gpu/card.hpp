@@ -14,15 +14,6 @@ std::size_t l2_bytes();
 /// The device memory that no program has taken.
 std::size_t free_bytes();
 
-/// How many blocks of `kernel` the whole card can hold at one time.
-template <class Kernel>
-unsigned blocks_that_fit(Kernel* kernel, int threads) {
-  int each = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, reinterpret_cast<const void*>(kernel),
-                                                      threads, 0));
-  return each * multiprocessors();
-}
-
 /// What the compiler made of `kernel`: its shared memory, the architecture it is for, and more.
 template <class Kernel>
 cudaFuncAttributes attributes_of(Kernel* kernel) {

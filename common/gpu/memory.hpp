@@ -9,8 +9,8 @@ namespace gpu {
 
 /// Queues a copy into device memory, from the device's or the host's.
 template <class T>
-void copy(T* to, const T* from, std::size_t count, cudaStream_t stream = nullptr) {
-  if (count > 0) check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream));
+void copy(T* to, const T* from, std::size_t count) {
+  if (count > 0) check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault));
 }
 
 /// Queues setting every byte of `count` elements.
@@ -19,17 +19,11 @@ void fill_bytes(T* array, std::size_t count, int byte) {
   if (count > 0) check(cudaMemsetAsync(array, byte, count * sizeof(T)));
 }
 
+/// Fills an array with bytes that are no kernel's answer, so that a missing store shows.
+/// As a float they read 3.4e38, as an int 2,139,062,143.
 template <class T>
-void clear(T* array, std::size_t count) {
-  fill_bytes(array, count, 0);
-}
-
-/// Waits for the device, and fetches one element from it.
-template <class T>
-T read(const T* element) {
-  T value{};
-  check(cudaMemcpy(&value, element, sizeof(T), cudaMemcpyDeviceToHost));
-  return value;
+void poison(T* array, std::size_t count) {
+  fill_bytes(array, count, 0x7f);
 }
 
 }  // namespace gpu

@@ -1,7 +1,7 @@
 warploops_add_module(harness
-  SOURCES agenda.cpp benchmarks.cpp forecasts.cpp input_files.cpp inputs.cpp notices.cpp options.cpp
-          result.cpp runner.cpp sizes.cpp step.cpp table.cpp trial.cpp
-  LIBRARIES warploops_problems warploops_sim_runtime benchmark::benchmark CLI11::CLI11)
+  SOURCES agenda.cpp answers.cpp benchmarks.cpp inputs.cpp notices.cpp options.cpp
+          result.cpp runner.cpp step.cpp table.cpp trial.cpp
+  LIBRARIES warploops_gpu warploops_sim_runtime benchmark::benchmark CLI11::CLI11)
 set_property(SOURCE benchmarks.cpp PROPERTY COMPILE_DEFINITIONS
   WARPLOOPS_VERSION="${PROJECT_VERSION}" WARPLOOPS_CUDA_VERSION="${CUDAToolkit_VERSION}")
 

@@ -34,10 +34,12 @@ std::vector<Row> rows_on(const Case& input, const Question& question, const Filt
   std::vector<Row> rows;
   const auto add = [&](const Step& step) {
     const std::string name = step.name + '/' + input.name;
-    if (filter.admits(name)) rows.push_back({name, &step, input});
+    if (filter.admits(name)) {
+      rows.push_back({name, &step, input, question.inputs.multiprocessors_for(input.size)});
+    }
   };
   std::ranges::for_each(question.steps, add);
-  add(question.inputs.limit);
+  add(limit_step());
 
   // The last rung that is left always runs, and so does a row that was picked out alone.
   const auto last_rung = std::find_if(rows.rbegin(), rows.rend(),

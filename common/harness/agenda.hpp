@@ -13,7 +13,8 @@ struct Row {
   std::string name;  ///< STEP/CASE
   const Step* step;
   Case input;
-  bool always_runs = false;  ///< However long it takes.
+  std::uint32_t multiprocessors;  ///< Of the simulator.
+  bool always_runs = false;       ///< However long it takes.
 };
 
 /// A question with the rows that the command line leaves of it, case after case.

@@ -3,35 +3,18 @@
 #include <benchmark/benchmark.h>
 
 #include <iostream>
-#include <optional>
+#include <memory>
 #include <sstream>
 
+#include "sim/explain/columns.hpp"
 #include "sim/runtime/session.hpp"
 
 namespace harness {
 namespace {
 
-void add_simulator_counters(const sim::Profile& profile, benchmark::UserCounters& counters) {
-  const sim::Counts counts = profile.counts();
-  const auto add = [&](const char* name, auto count) {
-    counters[name] = static_cast<double>(count);
-  };
-  add("time_is_estimate", 1);
-  add("warp_instructions", counts.warp_instructions);
-  add("active_lanes", counts.active_lanes());
-  add("load_sectors", counts.load_sectors);
-  add("fewest_load_sectors", counts.ideal_load_sectors);
-  add("store_sectors", counts.store_sectors);
-  add("fewest_store_sectors", counts.ideal_store_sectors);
-  add("bank_conflicts", counts.bank_conflicts);
-  add("atomics", counts.atomics);
-  add("barriers", counts.barriers);
-  add("launches", profile.launches());
-}
-
 // Google Benchmark would report a mean, so a row takes its own median and is one "iteration".
-void run_row(benchmark::State& state, const Row& row, Runner& runner) {
-  const Result& result = runner.run(row);
+void record(const Section& outcome, benchmark::State& state) {
+  const Result& result = outcome.results.front();
   state.SetLabel(std::string(name_of(result.role)));
   if (!result.time) {
     if (result.verdict == Verdict::wrong) return state.SkipWithError(result.remark);
@@ -43,67 +26,68 @@ void run_row(benchmark::State& state, const Row& row, Runner& runner) {
 
   state.counters["calls"] = time.calls;
   state.counters["spread"] = time.spread;
-  state.counters["items_per_second"] =
-      time.seconds > 0 ? runner.work_of(row).items / time.seconds : 0;
-  for (const auto& [name, value] : result.facts) state.counters[name] = value;
-  if (result.profile) add_simulator_counters(*result.profile, state.counters);
+  state.counters["items_per_second"] = time.seconds > 0 ? outcome.work.items / time.seconds : 0;
+  state.counters.insert(result.figures.begin(), result.figures.end());
+  if (!result.profile) return;
+  state.counters["time_is_estimate"] = 1;
+  for (const auto& [name, value] : sim::benchmark_counters(*result.profile))
+    state.counters[name] = value;
 }
 
-/// Prints our tables as the run goes, and keeps Google Benchmark's records for afterwards.
-class Collector : public benchmark::BenchmarkReporter {
+/// One of Google Benchmark's reporters, with rows that are named STEP/CASE and nothing more.
+template <class Reporter>
+class WithPlainNames : public Reporter {
  public:
-  Collector(Runner& runner, bool print) : runner_(runner), print_(print) {}
+  using Run = benchmark::BenchmarkReporter::Run;
 
-  bool ReportContext(const Context& context) override {
-    context_.emplace(context);
-    return true;
+  explicit WithPlainNames(std::ostream& text) : text_(text) {}
+
+  bool ReportContext(const benchmark::BenchmarkReporter::Context& context) override {
+    this->SetOutputStream(&text_);
+    this->SetErrorStream(&unread_);  // Or a CSV would start with a description of the host.
+    return Reporter::ReportContext(context);
   }
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (Run run : runs) {
-      run.run_name.iterations.clear();  // Leaves STEP/CASE.
+      run.run_name.iterations.clear();
       run.run_name.time_type.clear();
       run.cpu_accumulated_time = run.real_accumulated_time;  // The host only waits.
       runs_.push_back(std::move(run));
     }
-    const std::string tables = runner_.new_tables();
-    tables_ += tables;
-    if (print_) std::cout << tables << std::flush;
   }
 
-  /// The whole run as "console", "json" or "csv".
-  std::string text(const std::string& format) const {
-    if (format == "console" || !context_) return tables_;
-    BENCHMARK_DISABLE_DEPRECATED_WARNING
-    return format == "json" ? replay<benchmark::JSONReporter>(*context_)
-                            : replay<benchmark::CSVReporter>(*context_);
-    BENCHMARK_RESTORE_DEPRECATED_WARNING
+  // A CSV's header needs the counters of all rows, so none can be written before the last.
+  void Finalize() override {
+    Reporter::ReportRuns(runs_);
+    Reporter::Finalize();
   }
 
  private:
-  template <class Reporter>
-  std::string replay(const Context& context) const {
-    std::ostringstream text;
-    std::ostringstream chatter;
-    Reporter reporter;
-    reporter.SetOutputStream(&text);
-    reporter.SetErrorStream(&chatter);
-    reporter.ReportContext(context);
-    reporter.ReportRuns(runs_);
-    reporter.Finalize();
-    return text.str();
-  }
-
-  Runner& runner_;
-  bool print_;
-  std::optional<Context> context_;
+  std::ostream& text_;
+  std::ostringstream unread_;
   std::vector<Run> runs_;
-  std::string tables_;
 };
+
+/// On the console, the chapter's own tables take the place of Google Benchmark's.
+struct Silent : benchmark::BenchmarkReporter {
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& /*runs*/) override {}
+};
+
+BENCHMARK_DISABLE_DEPRECATED_WARNING
+std::unique_ptr<benchmark::BenchmarkReporter> reporter_for(const std::string& format,
+                                                           std::ostream& text) {
+  if (format == "json") return std::make_unique<WithPlainNames<benchmark::JSONReporter>>(text);
+  if (format == "csv") return std::make_unique<WithPlainNames<benchmark::CSVReporter>>(text);
+  return std::make_unique<Silent>();
+}
+BENCHMARK_RESTORE_DEPRECATED_WARNING
 
 }  // namespace
 
-std::string run_benchmarks(const Agenda& agenda, const Options& options, Runner& runner) {
+std::string run_benchmarks(const Agenda& agenda, const Options& options,
+                           const std::function<Section(const Row&)>& run) {
   benchmark::AddCustomContext("warploops_format", "1");
   benchmark::AddCustomContext("warploops_version", WARPLOOPS_VERSION);
   benchmark::AddCustomContext("cuda", WARPLOOPS_CUDA_VERSION);
@@ -113,18 +97,17 @@ std::string run_benchmarks(const Agenda& agenda, const Options& options, Runner&
                                           ? "estimate, from a model of a scaled-down GPU"
                                           : "measured: CUDA events, cold L2, median of the calls");
   for (const Row* row : agenda.distinct_rows()) {
-    const auto body = [row, &runner](benchmark::State& state) { run_row(state, *row, runner); };
+    const auto body = [row, &run](benchmark::State& state) { record(run(*row), state); };
     benchmark::RegisterBenchmark(row->name, body)
         ->UseManualTime()
         ->Iterations(1)
         ->Unit(benchmark::kMicrosecond);
   }
 
-  const bool tables = options.format == "console";
-  Collector collector(runner, tables);
-  benchmark::RunSpecifiedBenchmarks(&collector);
-  if (!tables) std::cout << collector.text(options.format);
-  return collector.text(options.report_format);
+  std::ostringstream report;
+  benchmark::RunSpecifiedBenchmarks(reporter_for(options.format, std::cout).get(),
+                                    reporter_for(options.report_format, report).get());
+  return report.str();
 }
 
 }  // namespace harness

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
-#include "harness/runner.hpp"
+#include "harness/agenda.hpp"
+#include "harness/result.hpp"
 
 namespace harness {
 
-/// Runs the agenda under Google Benchmark, and prints each table as soon as it is complete.
-/// Returns the text for `--benchmark_out`.
-std::string run_benchmarks(const Agenda& agenda, const Options& options, Runner& runner);
+/// Has Google Benchmark call `run` for each row, in the order and as often as its flags say, and
+/// print the JSON or CSV of `--benchmark_format`. Returns that of `--benchmark_out_format`.
+std::string run_benchmarks(const Agenda& agenda, const Options& options,
+                           const std::function<Section(const Row&)>& run);
 
 }  // namespace harness

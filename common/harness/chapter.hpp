@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "harness/forecasts.hpp"
 #include "harness/inputs.hpp"
 #include "harness/notices.hpp"
 #include "harness/step.hpp"
@@ -24,7 +23,7 @@ struct Chapter {
 };
 
 /// Each chapter's main.cu defines this. Linked with harness/main.cpp it is the chapter's program,
-/// and linked with tests/chapters it is the chapter's test, so a step is listed only once.
+/// with tests/chapters its test, and with common/try its `./course try`. So a step is listed once.
 Chapter chapter();
 
 }  // namespace harness

@@ -1,72 +1,83 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "harness/step.hpp"
-#include "problems/alignment/workload.hpp"
-#include "problems/ragged/rows.hpp"
-#include "problems/ragged/score.hpp"
+#include "harness/workload.hpp"
 
-/// The inputs that a question can be asked on, and how the command line changes them.
+/// How a problem describes its inputs to the harness.
 namespace harness {
 
 struct Options;
 
-/// An input that is only made when a step is about to run on it.
-struct Case {
-  std::string name;
-  std::function<std::unique_ptr<problems::Workload>()> make;
-  /// Its size over the size that a whole GPU gets. The simulator shrinks its GPU by as much.
-  double scale = 0;
-};
-
-struct Inputs {
-  /// No cases if the options ask for something that this problem cannot take, such as a file.
-  std::function<std::vector<Case>(const Options&)> cases;
-  Step limit;
-  bool gives_output = false;  ///< Whether `--output` may be taken from here.
-};
+/// The most of anything that the chapters take: their indices are `int`.
+constexpr int largest_size = 2'000'000'000;
 
 /// A default size on each device. On a card with little memory it is halved until it fits.
 struct Size {
   int gpu;
   int simulator;
-
-  double scale_of(double size) const { return size / gpu; }
 };
 
-/// Each shape with each score.
-struct Grid {
-  std::vector<std::string> shapes;
-  std::vector<ragged::Score> scores = {ragged::Score::cheap};
-  Size size = {1 << 26, 1 << 20};
+/// How a learner's copy of a step makes an input like a case's.
+struct Recipe {
+  Size size{};
+  std::map<std::string, std::string> blanks{};  ///< Code for each @NAME@ in the problem's template.
 };
 
-/// Ragged rows. `--sweep` adds the other grids; without any, the first again at 2^20 values.
-Inputs ragged_rows(const Grid& grid, std::vector<Grid> sweep = {});
-Inputs nested_rows(const Grid& grid);
-Inputs neighbour_rows(const Grid& grid);
+/// An input that is only made when a step is about to run on it.
+struct Case {
+  std::string name;
+  std::function<std::unique_ptr<Workload>()> make;
+  double size = 0;
+  Recipe recipe{};
+};
 
-/// A few rows that were chosen to expose a flaw.
-Inputs these_rows(const std::string& name, const ragged::HostRows& rows);
+using Cases = std::vector<Case>;
 
-Inputs feedback_values(Size size);
-/// A few values that were chosen to expose a flaw.
-Inputs these_values(const std::string& name, const std::vector<float>& values);
+struct Inputs {
+  /// No cases if the options ask for something that this problem cannot take, such as a file.
+  std::function<Cases(const Options&)> cases;
+  /// The inputs on which a step is most likely to go wrong. The chapter's test runs them.
+  Cases (*edges)();
+  /// The size that the problem gives to a whole GPU.
+  double full_size;
+  bool gives_output = false;  ///< Whether `--output` may be taken from here.
 
-/// The rounds problem with trip counts like 3-and-100, and like 40-120. The size counts scores.
-Inputs round_states(Size size);
+  /// The simulator shrinks its GPU as much as the input is shrunk, so that the input still fills
+  /// it. Nothing but the size counts, so a row is the same in every table and every chapter.
+  std::uint32_t multiprocessors_for(double size) const;
+};
 
-Inputs triangles(Size size);
+/// How large a problem may be, and how much device memory an item of it takes.
+struct Footprint {
+  int most;
+  double least_bytes;    ///< The input alone.
+  double most_bytes;     ///< With the scratch of the hungriest step.
+  bool squared = false;  ///< Whether size n has n * n items.
+};
 
-/// Systems of each size, and under `--sweep` of the further sizes too.
-Inputs lower_systems(const std::vector<Size>& sizes, const std::vector<Size>& sweep = {});
+/// Throws std::invalid_argument, with the cause, if a problem of this size cannot be run.
+void require_fit(int size, const Footprint& footprint);
 
-/// Pairs of each size, likewise. `judge` stands in for the CPU on very large ones.
-Inputs sequence_pairs(const std::vector<Size>& sizes, const std::vector<Size>& sweep,
-                      alignment::Judge judge);
+/// `--size` if it was given, else this device's default, halved until it fits in memory.
+int choose_size(const Options& options, Size size, const Footprint& footprint);
+
+/// Makes the input with this side length from this seed.
+using MakeSized = std::function<std::unique_ptr<Workload>(int, std::uint32_t)>;
+
+/// Cases that are named by their side length, smallest first. `--sweep` adds those of `sweep`.
+Cases square_cases(const Options& options, std::vector<Size> sizes, const std::vector<Size>& sweep,
+                   const Footprint& footprint, const MakeSized& make);
+
+/// An edge case of each size, which is its seed too.
+Cases edges_of_sizes(const std::vector<int>& sizes, const MakeSized& make);
+
+/// A hand-made input, which stands aside when the user asks for a particular one.
+std::function<Cases(const Options&)> only(Case input);
 
 }  // namespace harness

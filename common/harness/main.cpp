@@ -4,8 +4,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <iostream>
 
+#include "harness/answers.hpp"
 #include "harness/benchmarks.hpp"
+#include "harness/runner.hpp"
 #include "sim/runtime/session.hpp"
 #include "support/text_file.hpp"
 
@@ -61,16 +64,24 @@ int run(const Chapter& chapter, const Options& options) {
   std::fflush(console);
 
   Runner runner(agenda, options);
-  const std::string report = run_benchmarks(agenda, options, runner);
+  Answers answers(agenda, options);
+  const std::string report = run_benchmarks(agenda, options, [&](const Row& row) {
+    const Section outcome = runner.run(row);
+    const std::string tables = answers.add(row, outcome);
+    if (options.format == "console") std::cout << tables << std::flush;
+    return outcome;
+  });
   if (!runner.failures().empty()) {
     fmt::print(stderr, "\nerror: wrong answer from {}\n", fmt::join(runner.failures(), ", "));
     return EXIT_FAILURE;
   }
   // Files come last, so a run that fails leaves them as they were.
   if (!options.lane_map_svg.empty())
-    support::write_file(options.lane_map_svg, runner.lane_map_picture());
+    support::write_file(options.lane_map_svg, answers.lane_map_picture());
   if (!options.output.empty()) support::write_file(options.output, runner.answer());
-  if (!options.report.empty()) support::write_file(options.report, report);
+  if (!options.report.empty())
+    support::write_file(options.report,
+                        options.report_format == "console" ? answers.text() : report);
   return EXIT_SUCCESS;
 }
 

@@ -135,8 +135,9 @@ Notice agreement(std::string predicted, std::string measured) {
     double worst = -1;
     for (const Section& section : table) {
       for (const Result& result : section.results) {
-        if (!result.facts.contains(measured)) continue;
-        worst = std::max(worst, std::abs(result.facts.at(predicted) - result.facts.at(measured)));
+        if (!result.figures.contains(measured)) continue;
+        worst =
+            std::max(worst, std::abs(result.figures.at(predicted) - result.figures.at(measured)));
       }
     }
     return worst < 0 ? "" : fmt::format("{} is within {:.1f} of {}.", measured, worst, predicted);

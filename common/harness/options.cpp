@@ -3,11 +3,10 @@
 #include <benchmark/benchmark.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <climits>
 #include <cstdlib>
 
-#include "problems/ragged/rows.hpp"
+#include "harness/inputs.hpp"
 
 namespace harness {
 namespace {
@@ -17,18 +16,12 @@ void add_input_flags(CLI::App& app, Options& options) {
   CLI::Option* shape =
       app.add_option("--shape", options.shapes, "Row lengths, such as 40-120 or power-law")
           ->delimiter(',');
-  const auto set_scores = [&options](const std::vector<std::string>& names) {
-    for (const std::string& name : names) {
-      const auto index = std::ranges::find(ragged::score_names, name) - ragged::score_names.begin();
-      options.scores.push_back(static_cast<ragged::Score>(index));
-    }
-  };
-  app.add_option_function<std::vector<std::string>>("--score", set_scores, "The score of a value")
+  app.add_option("--score", options.scores, "The score of a value")
       ->delimiter(',')
       ->check(CLI::IsMember({"plain", "cheap", "costly"}));
   CLI::Option* size =
       app.add_option("--size", options.size, "Values; in chapters 06 and 07, the side length")
-          ->check(CLI::Range(0, ragged::max_size));
+          ->check(CLI::Range(0, largest_size));
   app.add_option("--seed", options.seed, "Seed of the generated input")->capture_default_str();
   app.add_flag("--sweep", options.sweep, "Run the whole benchmark grid");
   app.add_option("--input", options.inputs, "A Matrix Market file; in 07, two FASTA files")
@@ -71,6 +64,8 @@ void add_benchmark_flags(CLI::App& app, Options& options) {
 }
 
 void hand_to_google_benchmark(char* program, std::vector<std::string> flags) {
+  // It takes a second reporter only with a file, which it empties before the run: not the user's.
+  flags.emplace_back("--benchmark_out=/dev/null");
   std::vector<char*> arguments = {program};
   for (std::string& flag : flags) arguments.push_back(flag.data());
   int count = static_cast<int>(arguments.size());
@@ -102,7 +97,7 @@ Options parse_options(int argc, char** argv, const std::string& title) {
     std::exit(app.exit(error));
   }
   // One answer is written, so one score is run.
-  if (!options.output.empty() && options.scores.empty()) options.scores = {ragged::Score::cheap};
+  if (!options.output.empty() && options.scores.empty()) options.scores = {"cheap"};
   return options;
 }
 

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "harness/trial.hpp"
-#include "problems/ragged/score.hpp"
 
 namespace harness {
 
@@ -16,7 +15,7 @@ struct Options {
   std::string device = "auto";
 
   std::vector<std::string> shapes;
-  std::vector<ragged::Score> scores;
+  std::vector<std::string> scores;
   std::optional<int> size;
   std::uint32_t seed = 1;
   bool sweep = false;
@@ -37,6 +36,8 @@ struct Options {
   std::filesystem::path report;
   std::string report_format = "json";
   Repeats repeats;
+
+  bool asks_for_rows() const { return !inputs.empty() || !shapes.empty(); }
 };
 
 /// Reads the command line, and hands Google Benchmark its share. Exits after --help or a mistake.

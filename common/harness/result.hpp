@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,15 +32,15 @@ struct Result {
   Verdict verdict = Verdict::skipped;
   std::string remark{};  ///< Why it failed, or was skipped.
   std::optional<Time> time{};
-  problems::Facts facts{};
-  std::optional<sim::Profile> profile{};  ///< On the simulator.
+  std::map<std::string, double> figures{};  ///< Those that the step reports about itself.
+  std::optional<sim::Profile> profile{};    ///< On the simulator.
 };
 
 /// The results on one input.
 struct Section {
   std::string name;
   std::string description;
-  problems::Work work;
+  Work work;
   std::vector<Result> results{};
 
   /// The time of the step with this name, if it has one.

@@ -82,7 +82,7 @@ std::string format_result(const Section& section, const Result& result) {
   } else {
     text += measured_cells(section, *result.time);
   }
-  for (const auto& [name, value] : result.facts) {
+  for (const auto& [name, value] : result.figures) {
     text += fmt::format("{:{}}{}: {:.1f}\n", "", verdict_width + 1, name, value);
   }
   return text;

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "gpu/check.hpp"
+#include "gpu/scratch_scope.hpp"
 #include "gpu/stopwatch.hpp"
 #include "sim/explain/estimate.hpp"
 #include "sim/runtime/session.hpp"
@@ -12,36 +13,21 @@
 namespace harness {
 namespace {
 
-using problems::Mistake;
-
-/// What the simulator holds against a run.
-Mistake objection(const sim::Profile& profile) {
-  if (!profile.hazards.empty()) {
-    const sim::Hazard& hazard = profile.hazards.front();
-    return fmt::format("{} at {}:{}", sim::name_of(hazard.kind),
-                       std::filesystem::path(hazard.source.file).filename().string(),
-                       hazard.source.line);
-  }
-  if (profile.stop) return profile.stop.message;
-  return std::nullopt;
-}
-
 /// One step on one input. Whatever goes wrong comes back as a Mistake.
 class Trial {
  public:
-  Trial(const Step& step, problems::Workload& workload, Result& result)
+  Trial(const Step& step, Workload& workload, Result& result)
       : step_(step), workload_(workload), result_(result) {}
 
   Mistake run(Repeats repeats) {
     Mistake mistake;
     try {
-      plan_ = step_.prepare(workload_, scratch_);
+      plan_ = step_.prepare(workload_);
       scratch_.keep();
       mistake = sim::simulating() ? simulate() : measure(repeats);
-    } catch (const problems::Unavailable&) {
-      throw;
     } catch (const std::runtime_error& error) {
       mistake = error.what();
+      cudaGetLastError();  // Reported now, so it must not be blamed on the next step.
     }
     // The simulator's word comes first: it names the cause, where an error names only the effect.
     if (sim::Profile rest = recording_.take(); !rest.clean()) result_.profile = std::move(rest);
@@ -58,7 +44,8 @@ class Trial {
 
   Mistake judge() {
     gpu::finish();
-    if (plan_.finish) result_.facts = plan_.finish();
+    if (plan_.after) plan_.after();
+    for (const auto& [name, figure] : step_.figures) result_.figures[name] = figure(workload_);
     gpu::finish();
     return step_.role == Role::limit ? std::nullopt : workload_.check();
   }
@@ -73,7 +60,7 @@ class Trial {
     do {
       get_ready();
       spent += seconds.emplace_back(
-          (plan_.on_host ? gpu::time_on_host : gpu::time_on_device)(plan_.call));
+          (step_.runs_on_host ? gpu::time_on_host : gpu::time_on_device)(plan_.call));
     } while (std::ssize(seconds) < repeats.calls && spent < repeats.seconds);
     result_.time = gpu::summarise(seconds);
 
@@ -90,7 +77,7 @@ class Trial {
     plan_.call();
     gpu::finish();
     result_.profile = recording_.take();
-    if (plan_.on_host) {
+    if (step_.runs_on_host) {
       result_.remark = "runs on the host, so there is nothing to count";
     } else {
       const sim::Estimate estimate =
@@ -101,19 +88,12 @@ class Trial {
   }
 
   const Step& step_;
-  problems::Workload& workload_;
+  Workload& workload_;
   Result& result_;
   sim::Recording recording_;
-  gpu::Scratch scratch_;
-  problems::Plan plan_;
+  gpu::ScratchScope scratch_;
+  Plan plan_;
 };
-
-void require_device(const Step& step) {
-  if (sim::simulating() && !step.runs_on_simulator) throw problems::Unavailable("needs a GPU");
-  if (!sim::simulating() && !step.runs_on_gpu) {
-    throw problems::Unavailable("could hang a card: see it fail with --device sim");
-  }
-}
 
 Verdict verdict_on(Role role, bool failed) {
   if (role == Role::flawed) return failed ? Verdict::exposed : Verdict::lucky;
@@ -123,34 +103,47 @@ Verdict verdict_on(Role role, bool failed) {
 
 }  // namespace
 
-Result check_and_time(const Step& step, problems::Workload& workload, Repeats repeats) {
-  Result result{step.name, step.role};
-  try {
-    require_device(step);
-    const Mistake mistake = Trial(step, workload, result).run(repeats);
-    result.verdict = verdict_on(step.role, mistake.has_value());
-    if (mistake) {
-      result.remark = *mistake;
-      result.time.reset();  // How fast a wrong answer came is of no interest.
-    }
-  } catch (const problems::Unavailable& reason) {
-    result = {step.name, step.role, Verdict::skipped, reason.what()};
+Mistake objection(const sim::Profile& profile) {
+  if (!profile.hazards.empty()) {
+    const sim::Hazard& hazard = profile.hazards.front();
+    return fmt::format("{} at {}:{}", sim::name_of(hazard.kind),
+                       std::filesystem::path(hazard.source.file).filename().string(),
+                       hazard.source.line);
+  }
+  if (profile.stop) return profile.stop.message;
+  return std::nullopt;
+}
+
+std::string why_skipped(const Step& step) {
+  if (!sim::simulating() && !step.runs_on_gpu)
+    return "could hang a card: see it fail with --device sim";
+  return step.why_unavailable ? step.why_unavailable() : "";
+}
+
+Result check_and_time(const Step& step, Workload& workload, Repeats repeats) {
+  Result result{step.name, step.role, Verdict::skipped, why_skipped(step)};
+  if (!result.remark.empty()) return result;
+
+  const Mistake mistake = Trial(step, workload, result).run(repeats);
+  result.verdict = verdict_on(step.role, mistake.has_value());
+  if (mistake) {
+    result.remark = *mistake;
+    result.time.reset();  // How fast a wrong answer came is of no interest.
   }
   return result;
 }
 
-std::string too_slow(const Step& step, problems::Workload& workload) {
+std::string too_slow(const Step& step, Workload& workload) {
   constexpr double most_seconds = 1;
   constexpr double most_simulated_instructions = 1e8;  // A few seconds' worth.
 
-  const problems::Work work = workload.work();
+  const Work work = workload.work();
   const double warp_instructions =
       (work.items * work.instructions_per_item + work.other_instructions) / 32;
   if (sim::simulating() && warp_instructions > most_simulated_instructions) {
     return "slow to simulate at this size: --benchmark_filter can pick it out";
   }
-  gpu::Scratch unused;
-  const Forecast forecast = step.forecast ? step.forecast(workload, unused) : Forecast{};
+  const Forecast forecast = step.forecast ? step.forecast(workload) : Forecast{};
   if (forecast.seconds <= most_seconds) return {};
   return fmt::format("{}, an estimated {:.0f} s", forecast.cause, forecast.seconds);
 }

@@ -7,17 +7,17 @@
 #include <vector>
 
 #include "gpu/buffer.hpp"
-#include "problems/workload.hpp"
+#include "harness/workload.hpp"
 
 namespace problems {
 
 /// A workload whose answer is an array of numbers that must equal the reference's exactly.
 template <class Job, class Number>
-class ExactWorkload : public WorkloadOf<Job> {
+class ExactWorkload : public harness::WorkloadOf<Job> {
  public:
   void poison() override { answer_.poison(); }
 
-  Mistake check() override {
+  harness::Mistake check() override {
     const std::vector<Number> actual = host_answer();
     const auto [got, wanted] = std::ranges::mismatch(actual, expected_);  // NaN equals nothing.
     if (got == actual.end()) return std::nullopt;

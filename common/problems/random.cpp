@@ -1,6 +1,6 @@
 #include "problems/random.hpp"
 
-#include "problems/host.hpp"
+#include "problems/parallel.hpp"
 
 namespace problems {
 

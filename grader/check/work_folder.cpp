@@ -25,18 +25,13 @@ std::string key_of(const Lab& lab, std::string_view source) {
 
 fs::path work_file(const Lab& lab) { return support::work_folder() / info(lab).name / "lab.cu"; }
 
-fs::path start_work(const Lab& lab) try {
+fs::path start_work(const Lab& lab) {
   fs::path file = work_file(lab);
-  if (fs::exists(fs::symlink_status(file))) return file;
-  fs::create_directories(file.parent_path());
-  fs::copy_file(info(lab).starter, file);
-  fs::permissions(file, fs::perms::owner_write, fs::perm_options::add);
-  fmt::print("Made {} from the starter. The task is at its top: edit it, then check again.\n\n",
-             sim::display_path(file));
+  if (support::start_work(file, support::read_file(info(lab).starter))) {
+    fmt::print("Made {} from the starter. The task is at its top: edit it, then check again.\n\n",
+               sim::display_path(file));
+  }
   return file;
-} catch (const fs::filesystem_error& error) {
-  throw std::runtime_error(fmt::format("cannot make {}: {}. Set WARPLOOPS_WORK to another folder.",
-                                       work_file(lab).string(), error.code().message()));
 }
 
 std::size_t take_hint(const Lab& lab) {

@@ -1,13 +1,25 @@
-# One test program per chapter: the same test cases, linked with that chapter's list of steps.
-add_library(step_tests OBJECT edges.cpp steps_test.cpp)
+# Two test programs per chapter: the same test cases, linked with that chapter's list of steps.
+add_library(step_tests OBJECT steps_test.cpp)
 target_link_libraries(step_tests PUBLIC warploops_harness Catch2::Catch2)
+add_library(copy_tests OBJECT copies_test.cpp)
+target_link_libraries(copy_tests PUBLIC warploops_try Catch2::Catch2)
 
 get_property(chapters GLOBAL PROPERTY WARPLOOPS_CHAPTERS)
 foreach(chapter IN LISTS chapters)
-  warploops_add_test(${chapter} LIBRARIES step_tests steps_${chapter})
+  file(STRINGS ${PROJECT_SOURCE_DIR}/chapters/${chapter}/main.cu optional_steps REGEX "\\.unless\\(")
+  set(may_skip "")
+  if(optional_steps)
+    set(may_skip optional)
+  endif()
+  warploops_add_test(${chapter} LIBRARIES step_tests steps_${chapter} MAY_SKIP ${may_skip})
+  warploops_add_test(${chapter}_copies LIBRARIES copy_tests steps_${chapter})
 endforeach()
 
 warploops_add_test(command_line SOURCES command_line_test.cpp
                    LIBRARIES warploops_support nlohmann_json::nlohmann_json fmt::fmt MAY_SKIP data)
-target_compile_definitions(test_command_line PRIVATE CHAPTER_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_dependencies(test_command_line ${chapters})
+warploops_add_test(try SOURCES try_test.cpp LIBRARIES warploops_support)
+add_dependencies(test_try try_04_warp_shuffle try_07_wavefront)
+foreach(test test_command_line test_try)
+  target_compile_definitions(${test} PRIVATE CHAPTER_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+endforeach()

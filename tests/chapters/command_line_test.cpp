@@ -31,10 +31,20 @@ struct Desk : support::TemporaryFolder {
 
   std::string read(const char* name) const { return support::read_file(path() / name); }
 
+  /// The rows of a JSON report by name, without their places in it.
+  std::map<std::string, nlohmann::json> rows_in(const char* report) const {
+    std::map<std::string, nlohmann::json> rows;
+    const auto json = nlohmann::json::parse(read(report));
+    for (nlohmann::json row : json.at("benchmarks")) {
+      row.erase("family_index");
+      rows[row.at("name")] = row;
+    }
+    return rows;
+  }
+
   std::map<std::string, std::string> labels_in(const char* report) const {
     std::map<std::string, std::string> labels;
-    const auto json = nlohmann::json::parse(read(report));
-    for (const auto& row : json.at("benchmarks")) labels[row.at("name")] = row.at("label");
+    for (const auto& [name, row] : rows_in(report)) labels[name] = row.at("label");
     return labels;
   }
 };
@@ -87,6 +97,45 @@ TEST_CASE_METHOD(Desk, "JSON rows are named STEP/CASE and labelled with their ro
   CHECK_THAT(read("r.json"), ContainsSubstring("time_is_estimate"));
 }
 
+TEST_CASE_METHOD(Desk, "lane use is the mean length over each warp's longest") {
+  REQUIRE(run("01", "--size 19300 --benchmark_filter=count_lanes --benchmark_out=r.json"));
+  const auto rows = rows_in("r.json");
+  CHECK(rows.at("count_lanes/3-and-100/cheap/19300").at("lanes_predicted") == 1.93);
+  REQUIRE(run("01", "--size 6400 --benchmark_filter=count_lanes --benchmark_out=r.json"));
+  CHECK(rows_in("r.json").at("count_lanes/equal-100/cheap/6400").at("lanes_predicted") == 32);
+}
+
+TEST_CASE_METHOD(Desk, "a row gives the same figures whatever ran before it") {
+  for (const char* chapter : {"01", "03", "06", "07"}) {
+    REQUIRE(run(chapter, "--device sim --benchmark_out=in_order.json"));
+    const std::string tables = printed;
+    REQUIRE(
+        run(chapter,
+            "--device sim --benchmark_enable_random_interleaving --benchmark_out=shuffled.json"));
+    CHECK(printed == tables);
+    CHECK(rows_in("shuffled.json") == rows_in("in_order.json"));
+  }
+
+  REQUIRE(run("01", "--device sim --benchmark_out=all.json"));
+  CHECK_THAT(printed, !ContainsSubstring("33 SMs"));
+  const std::string row = "values_and_offsets/40-120/cheap/65536";
+  REQUIRE(run("01", "--device sim --benchmark_out=one.json --benchmark_filter=" + row));
+  CHECK(rows_in("one.json").at(row) == rows_in("all.json").at(row));
+}
+
+TEST_CASE_METHOD(Desk, "Google Benchmark's own flags and formats work") {
+  const std::string rows = "--shape 0-4 --size 99 --benchmark_filter=^thread_per_row.*cheap ";
+  REQUIRE(run("01", rows + "--benchmark_repetitions=2 --benchmark_out=r.json"));
+  CHECK(rows_in("r.json").contains("thread_per_row/0-4/cheap/99_median"));
+  REQUIRE(run("01", rows + "--benchmark_out=r.csv --benchmark_out_format=csv"));
+  CHECK_THAT(read("r.csv"),
+             StartsWith("name,") && ContainsSubstring("\n\"thread_per_row/0-4/cheap/99\",1,"));
+  REQUIRE(run(
+      "01", rows + "--benchmark_format=json --benchmark_out=r.txt --benchmark_out_format=console"));
+  CHECK_THAT(printed, ContainsSubstring(R"("name": "thread_per_row/0-4/cheap/99")"));
+  CHECK_THAT(read("r.txt"), ContainsSubstring("What do the idle lanes cost?"));
+}
+
 TEST_CASE_METHOD(Desk, "a run that fails names the cause and leaves every file as it was") {
   write("bad.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 1\n3 1 1\n");
   write("good.mtx", small_matrix);
@@ -120,7 +169,7 @@ TEST_CASE_METHOD(Desk, "a step's lane map and annotated source come from the sim
               "--benchmark_filter=^thread_per_row/3-and-100/cheap --size 2000 --annotate "
               "--lane-map --lane-map-svg map.svg"));
   CHECK_THAT(printed, StartsWith("Device: simulator"));
-  CHECK_THAT(printed, ContainsSubstring("best = better(best"));
+  CHECK_THAT(printed, ContainsSubstring("mine = arg_max(mine"));
   CHECK_THAT(read("map.svg"), ContainsSubstring("<svg"));
 }
 

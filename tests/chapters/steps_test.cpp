@@ -2,7 +2,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <set>
 
-#include "edges.hpp"
 #include "harness/chapter.hpp"
 #include "harness/options.hpp"
 #include "harness/trial.hpp"
@@ -13,17 +12,24 @@ using harness::Verdict;
 
 namespace {
 
+/// A step, with the edges of its problem.
+struct Entry {
+  harness::Step step;
+  harness::Cases (*edges)();
+};
+
 /// Each step of the chapter once, with each problem's limit.
-std::vector<harness::Step> all_steps() {
-  std::vector<harness::Step> steps;
-  std::set<std::pair<std::string, std::type_index>> seen;
+std::vector<Entry> all_steps() {
+  std::vector<Entry> entries;
+  std::set<std::pair<std::string, harness::Cases (*)()>> seen;
   for (harness::Question& question : harness::chapter().questions) {
-    question.steps.push_back(question.inputs.limit);
+    question.steps.push_back(harness::limit_step());
     for (const harness::Step& step : question.steps) {
-      if (seen.emplace(step.name, step.job_type).second) steps.push_back(step);
+      if (seen.emplace(step.name, question.inputs.edges).second)
+        entries.push_back({step, question.inputs.edges});
     }
   }
-  return steps;
+  return entries;
 }
 
 /// On a GPU this does nothing.
@@ -33,15 +39,12 @@ void start_blocks(sim::BlockOrder order) {
   sim::configure(machine);
 }
 
-void check_on_edges(const harness::Step& step) {
-  for (const harness::Case& edge : edges_for(step.job_type)) {
-    const harness::Result result = harness::check(step, *edge.make());
-    INFO(step.name << " on " << edge.name << ": " << result.remark);
-    if (result.verdict == Verdict::skipped) {
-      WARN(step.name << " cannot run here: " << result.remark);
-      return;
-    }
-    CHECK(result.verdict == (step.role == Role::limit ? Verdict::unchecked : Verdict::right));
+void check_on_edges(const Entry& entry) {
+  start_blocks(sim::BlockOrder::reverse);  // The usual order would hide a missing ticket.
+  for (const harness::Case& edge : entry.edges()) {
+    const harness::Result result = harness::check(entry.step, *edge.make());
+    INFO(entry.step.name << " on " << edge.name << ": " << result.remark);
+    CHECK(result.verdict == (entry.step.role == Role::limit ? Verdict::unchecked : Verdict::right));
   }
 }
 
@@ -60,16 +63,30 @@ bool is_exposed(const std::string& name) {
 }  // namespace
 
 TEST_CASE("every step that is not flawed is right on the edges", "[right]") {
-  start_blocks(sim::BlockOrder::reverse);  // The usual order would hide a missing ticket.
-  for (const harness::Step& step : all_steps()) {
-    if (step.role != Role::flawed) check_on_edges(step);
+  for (const Entry& entry : all_steps()) {
+    if (entry.step.role != Role::flawed && !entry.step.why_unavailable) check_on_edges(entry);
   }
 }
 
+// A test of its own, so that it shows as skipped where the step cannot run.
+TEST_CASE("and so is a step that needs a certain card or library", "[.optional]") {
+  std::string skipped;
+  for (const Entry& entry : all_steps()) {
+    if (!entry.step.why_unavailable) continue;
+    if (const std::string reason = harness::why_skipped(entry.step); !reason.empty()) {
+      skipped += entry.step.name + ": " + reason + '\n';
+    } else {
+      check_on_edges(entry);
+    }
+  }
+  if (!skipped.empty()) SKIP(skipped);
+}
+
+// The flaws that a card may let through are exposed on every machine by copies_test.cpp.
 TEST_CASE("the chapter's run exposes every flawed step", "[flawed]") {
   start_blocks(sim::BlockOrder::forward);
   std::vector<std::string> got_away;
-  for (const harness::Step& step : all_steps()) {
+  for (const auto& [step, edges] : all_steps()) {
     if (step.role != Role::flawed || !(sim::simulating() || step.fails_on_gpu)) continue;
     if (!is_exposed(step.name)) got_away.push_back(step.name);
   }

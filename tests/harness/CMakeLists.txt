@@ -1,1 +1,1 @@
-warploops_add_test(harness SOURCES harness_test.cpp LIBRARIES warploops_harness)
+warploops_add_test(harness SOURCES harness_test.cpp LIBRARIES warploops_problems)

@@ -3,10 +3,10 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "gpu/stopwatch.hpp"
+#include "harness/answers.hpp"
 #include "harness/runner.hpp"
 #include "harness/table.hpp"
-#include "problems/ragged/reference.hpp"
-#include "problems/ragged/shapes.hpp"
+#include "problems/ragged/problem.hpp"
 #include "problems/ragged/workload.hpp"
 #include "sim/runtime/session.hpp"
 #include "support/text.hpp"
@@ -16,28 +16,25 @@ using namespace harness;
 
 namespace {
 
-void write(const ragged::Job& job, const std::vector<ragged::Best>& best) {
-  gpu::copy(job.best, best.data(), best.size());
+/// Sets the one row's answer, which is 5 at position 0 if the step is right.
+void write(const RaggedJob& job, Best best) {
+  gpu::copy(job.best, &best, 1);
   gpu::finish();
 }
 
-void copies_reference(const ragged::Job& job) { write(job, reference(job.host, job.score)); }
+void is_right(const RaggedJob& job, auto /*score*/) { write(job, {5, 0}); }
 
-void does_nothing(const ragged::Job& /*job*/) {}
+void does_nothing(const RaggedJob& /*job*/, auto /*score*/) {}
 
-void writes_nan(const ragged::Job& job) {
-  std::vector<ragged::Best> best = reference(job.host, job.score);
-  best.back().score = NAN;
-  write(job, best);
+void writes_nan(const RaggedJob& job, auto /*score*/) { write(job, {NAN, 0}); }
+
+auto works_only_once(const RaggedJob& job, auto score) {
+  return [=, done = false]() mutable {
+    if (!std::exchange(done, true)) is_right(job, score);
+  };
 }
 
-problems::Plan works_only_once(const ragged::Job& job) {
-  return {.call = [job, done = false]() mutable {
-    if (!std::exchange(done, true)) copies_reference(job);
-  }};
-}
-
-Forecast takes_a_minute(const ragged::Job& /*job*/) { return {60, "many values"}; }
+Forecast takes_a_minute(const Workload& /*input*/) { return {60, "many values"}; }
 
 Result timed(const std::string& name, Role role, double microseconds) {
   return {name, role, Verdict::right, "", Time{microseconds * 1e-6, 0.01, 15}};
@@ -50,36 +47,41 @@ Section section(const std::string& name, std::vector<Result> results) {
 }  // namespace
 
 TEST_CASE("no step passes on what an earlier one left, or on NaN") {
-  ragged::Workload workload(ragged::generate("0-4", 50, 1), ragged::Score::cheap);
-  CHECK(check(step("right", copies_reference), workload).verdict == Verdict::right);
-  CHECK(check(step("idle", does_nothing), workload).verdict == Verdict::wrong);
-  CHECK(check(step("nan", writes_nan), workload).verdict == Verdict::wrong);
-  CHECK(check(flawed("idle", does_nothing), workload).verdict == Verdict::exposed);
-  CHECK(check(flawed("right", copies_reference), workload).verdict == Verdict::lucky);
+  ragged::Workload workload(ragged::with_values({{5}}), ragged::Score::plain);
+  CHECK(check(ragged::STEP("right", is_right), workload).verdict == Verdict::right);
+  CHECK(check(ragged::STEP("idle", does_nothing), workload).verdict == Verdict::wrong);
+  CHECK(check(ragged::STEP("nan", writes_nan), workload).verdict == Verdict::wrong);
+  CHECK(check(ragged::STEP("idle", does_nothing).flawed(), workload).verdict == Verdict::exposed);
+  CHECK(check(ragged::STEP("right", is_right).flawed(), workload).verdict == Verdict::lucky);
 
   // A GPU runs it again for the timing; the simulator runs each step once.
-  const Result once = check_and_time(step("once", works_only_once), workload, {});
+  const Result once = check_and_time(ragged::STEP("once", works_only_once), workload, {});
   CHECK(once.verdict == (sim::simulating() ? Verdict::right : Verdict::wrong));
 }
 
 TEST_CASE("a slow step is skipped unless it is the last, and a wrong one fails the run") {
-  const Chapter chapter{
-      "",
-      {{"",
-        ragged_rows({{"31-33"}, {ragged::Score::plain}, {99, 99}}),
-        {step("early", copies_reference).slow_when(takes_a_minute), step("idle", does_nothing),
-         step("last", copies_reference).slow_when(takes_a_minute)},
-        winners}}};
+  const Chapter chapter{"",
+                        {{"",
+                          ragged::rows_of_one("five", 1, 5),
+                          {ragged::STEP("early", is_right).slow_when(takes_a_minute),
+                           ragged::STEP("idle", does_nothing),
+                           ragged::STEP("last", is_right).slow_when(takes_a_minute)},
+                          winners}}};
   const Options options;
   const Agenda agenda = make_agenda(chapter, options);
   Runner runner(agenda, options);
+  Answers answers(agenda, options);
   std::vector<Verdict> verdicts;
-  for (const Row* row : agenda.distinct_rows()) verdicts.push_back(runner.run(*row).verdict);
+  for (const Row* row : agenda.distinct_rows()) {
+    const Section outcome = runner.run(*row);
+    verdicts.push_back(outcome.results.front().verdict);
+    answers.add(*row, outcome);
+  }
 
   CHECK(verdicts ==
         std::vector{Verdict::skipped, Verdict::wrong, Verdict::right, Verdict::unchecked});
-  CHECK(runner.failures() == std::vector<std::string>{"idle/31-33/plain/99"});
-  CHECK_THAT(runner.new_tables(), ContainsSubstring("many values, an estimated 60 s"));
+  CHECK(runner.failures() == std::vector<std::string>{"idle/five/plain/1"});
+  CHECK_THAT(answers.text(), ContainsSubstring("many values, an estimated 60 s"));
 }
 
 TEST_CASE("a time is the median, whatever the outliers") {

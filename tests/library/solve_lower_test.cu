@@ -15,7 +15,7 @@
 
 #include "gpu/buffer.hpp"
 #include "library/triangular_systems.hpp"
-#include "problems/limits/read_triangle.cuh"
+#include "problems/stages/read_triangle.cuh"
 #include "sim/runtime/session.hpp"
 
 namespace {
@@ -268,7 +268,7 @@ TEST_CASE("read_triangle reads every entry of the triangle") {
       system.at(i, j) = INFINITY;
       const gpu::Buffer matrix(system.entries);
       const gpu::Buffer sink(system.b);
-      limits::read_triangle(matrix.data(), n, sink.data());
+      stages::read_triangle(matrix.data(), n, sink.data());
       CHECK(std::ranges::count(sink.to_host(), INFINITY) > 0);
     }
   }

@@ -4,15 +4,15 @@
 #include <cmath>
 
 #include "problems/alignment/reference.hpp"
+#include "problems/feedback/problem.hpp"
+#include "problems/neighbour/problem.hpp"
+#include "problems/nested/problem.hpp"
 #include "problems/ragged/reference.hpp"
 #include "problems/ragged/shapes.hpp"
 #include "problems/random.hpp"
-#include "problems/side/feedback.hpp"
-#include "problems/side/neighbour.hpp"
-#include "problems/side/nested.hpp"
-#include "problems/side/rounds.hpp"
-#include "problems/side/triangle.hpp"
+#include "problems/rounds/problem.hpp"
 #include "problems/stages/system.hpp"
+#include "problems/triangle/problem.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using ragged::Score;
@@ -61,11 +61,11 @@ TEST_CASE("the ragged reference keeps the rules on ties, NaN and infinity") {
 }
 
 TEST_CASE("the scores have their stated values") {
-  CHECK(ragged::Cheap{}(2) == 3.4F);
-  CHECK(ragged::Cheap{}(0) == -0.2F);
-  CHECK(std::abs(ragged::Cheap{}(-0.5F) - 0.1F) < 1e-7);
+  CHECK(Cheap{}(2) == 3.4F);
+  CHECK(Cheap{}(0) == -0.2F);
+  CHECK(std::abs(Cheap{}(-0.5F) - 0.1F) < 1e-7);
   const double y = (1 + std::pow(0.97, 129)) / 1.97;  // The sum of 129 powers of -0.97.
-  CHECK(std::abs(ragged::Costly{}(1) - (0.5 * y - 0.2)) < 1e-6);
+  CHECK(std::abs(Costly{}(1) - (0.5 * y - 0.2)) < 1e-6);
 }
 
 TEST_CASE("every shape has exactly the values asked for, and follows its seed") {
@@ -100,30 +100,25 @@ TEST_CASE("shapes have the lengths that their names say") {
   CHECK(std::ranges::count(lengths_of("3-and-100", 193 * 50), 100) == 50);
   for (const char* bad :
        {"", "-", "5", "0-0", "9-3", "equal-0", "equal-and-4", "0-rows", "1-3x", "1-9999999k"}) {
-    CHECK_THROWS_WITH(ragged::require_shape(bad), ContainsSubstring("is not a shape"));
+    CHECK_THROWS_WITH(ragged::length_code(bad), ContainsSubstring("is not a shape"));
   }
 }
 
-TEST_CASE("lane use is the mean length over each warp's longest") {
-  CHECK(ragged::predicted_lanes(ragged::generate("equal-100", 6400, 1)) == 32);
-  CHECK(ragged::predicted_lanes(ragged::generate("3-and-100", 193 * 4, 1)) == 1.93);
-}
-
 TEST_CASE("the side problems' references") {
-  const std::vector<ragged::Best> best = {{1, 0}, {5, 2}, {-3, 0}};
+  const std::vector<Best> best = {{1, 0}, {5, 2}, {-3, 0}};
   CHECK(nested::reference(best, {0, 2, 2, 3}) == std::vector<float>{5, -INFINITY, -3});
   CHECK(neighbour::reference(best) == std::vector<float>{5, 1, -INFINITY});
   CHECK(triangle::reference({0.5F, 1, 1}) ==
-        std::vector<float>{0.5F, triangle::f(1, 1), triangle::f(triangle::f(1, 1), 2)});
+        std::vector<float>{0.5F, cell_below(1, 1), cell_below(cell_below(1, 1), 2)});
 
   // At 0 the loop settles where y = -0.7 * (y / 4) - 0.25.
   CHECK(std::abs(feedback::reference({0})[0] + 0.25 / 1.175) < 1e-6);
 
-  rounds::State state = 7;  // With one candidate, position 0 always wins.
-  for (int round = 0; round < rounds::round_count; ++round) state = rounds::advance(state, {0, 0});
-  const rounds::Outcome outcome = rounds::reference({7}, {1, 1});
+  unsigned state = 7;  // With one candidate, position 0 always wins.
+  for (int round = 0; round < round_count; ++round) state = next_state(state, {0, 0});
+  const rounds::Outcome outcome = rounds::reference({7}, {1, 1, -1});
   CHECK(outcome.ends == std::vector{state});
-  CHECK(outcome.evaluations == rounds::round_count);
+  CHECK(outcome.evaluations == round_count);
 }
 
 TEST_CASE("the residual check passes a rounded solution and nothing else") {

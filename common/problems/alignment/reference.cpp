@@ -4,26 +4,17 @@
 #include <utility>
 #include <vector>
 
-#include "problems/alignment/job.hpp"
-#include "problems/host.hpp"
+#include "problems/alignment/job.cuh"
+#include "problems/hot_loop.hpp"
 #include "problems/random.hpp"
 
 namespace alignment {
 namespace {
 
-std::vector<char> upper_case(std::string_view text) {
-  const Letters letters{text.data(), static_cast<int>(text.size())};
-  std::vector<char> result(text.size());
-  for (int index = 0; index < letters.length; ++index) {
-    result[index] = static_cast<char>(letters[index]);
-  }
-  return result;
-}
-
 /// Fills `count` cells of an anti-diagonal from the two before it, and returns the highest.
 /// They do not depend on each other, so the compiler does eight at a time.
-WARPLOOPS_HOT_LOOP int fill(int* __restrict__ cells, const int* previous, const int* before,
-                            const char* a, const char* b, int count) {
+HOT_LOOP int fill(int* __restrict__ cells, const int* previous, const int* before, const char* a,
+                  const char* b, int count) {
   int best = 0;
   for (int i = 0; i < count; ++i) {
     cells[i] = cell(before[i - 1], previous[i - 1], previous[i], a[i] == b[i]);
@@ -53,12 +44,20 @@ Pair generate(int a_length, int b_length, std::uint32_t seed) {
   return pair;
 }
 
+std::string upper_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) {
+    if (letter >= 'a' && letter <= 'z') letter += 'A' - 'a';
+  }
+  return result;
+}
+
 int reference(std::string_view a, std::string_view b) {
   if (a.size() > b.size()) std::swap(a, b);
   const int rows = static_cast<int>(a.size());
   const int columns = static_cast<int>(b.size());
-  const std::vector<char> down = upper_case(a);
-  std::vector<char> backwards = upper_case(b);  // Down an anti-diagonal, the column falls.
+  const std::string down = upper_case(a);
+  std::string backwards = upper_case(b);  // Down an anti-diagonal, the column falls.
   std::ranges::reverse(backwards);
 
   // Row r is at index r + 1, after a border of 0.

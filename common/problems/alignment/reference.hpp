@@ -16,6 +16,9 @@ struct Pair {
 /// Related sequences score in proportion to their length, so an error anywhere along the way shows.
 Pair generate(int a_length, int b_length, std::uint32_t seed);
 
+/// The same letters, with a to z as A to Z.
+std::string upper_case(std::string_view text);
+
 /// The best local alignment score: match +2, mismatch -3, gap -4, letter case ignored.
 int reference(std::string_view a, std::string_view b);
 

@@ -4,12 +4,13 @@
 #include <cmath>
 #include <memory>
 
-#include "problems/host.hpp"
+#include "problems/hot_loop.hpp"
+#include "problems/parallel.hpp"
 
 namespace ragged {
 namespace {
 
-WARPLOOPS_HOT_LOOP void score_all(const float* values, int count, Score score, float* scores) {
+HOT_LOOP void score_all(const float* values, int count, Score score, float* scores) {
   with_score(score, [&](auto function) {
 #pragma omp simd
     for (int index = 0; index < count; ++index) scores[index] = function(values[index]);
@@ -17,8 +18,8 @@ WARPLOOPS_HOT_LOOP void score_all(const float* values, int count, Score score, f
 }
 
 // Says the rules in other words than the kernels do, so that one slip cannot be in both.
-warploops::Best best_of(const float* scores, int count) {
-  warploops::Best best{-INFINITY, -1};
+Best best_of(const float* scores, int count) {
+  Best best{-INFINITY, -1};
   for (int position = 0; position < count; ++position) {
     if (std::isnan(scores[position])) continue;
     if (best.position < 0 || scores[position] > best.score) best = {scores[position], position};
@@ -26,15 +27,9 @@ warploops::Best best_of(const float* scores, int count) {
   return best;
 }
 
-int longest_between(const HostRows& rows, int first_row, int end_row) {
-  int longest = 0;
-  for (int row = first_row; row < end_row; ++row) longest = std::max(longest, rows.length(row));
-  return longest;
-}
-
 }  // namespace
 
-std::vector<warploops::Best> reference(const HostRows& rows, Score score) {
+std::vector<Best> reference(const HostRows& rows, Score score) {
   // Scoring is split by values, not by rows, or one giant row would leave one core all the work.
   const int value_count = rows.offsets.back();
   const auto scores = std::make_unique_for_overwrite<float[]>(value_count);
@@ -42,7 +37,7 @@ std::vector<warploops::Best> reference(const HostRows& rows, Score score) {
     score_all(&rows.values[begin], end - begin, score, scores.get() + begin);
   });
 
-  std::vector<warploops::Best> best(rows.count());
+  std::vector<Best> best(rows.count());
   problems::in_parallel(rows.count(), rows.count() / 256 + 1, [&](int begin, int end) {
     for (int row = begin; row < end; ++row) {
       best[row] = best_of(scores.get() + rows.offsets[row], rows.length(row));
@@ -51,14 +46,10 @@ std::vector<warploops::Best> reference(const HostRows& rows, Score score) {
   return best;
 }
 
-double predicted_lanes(const HostRows& rows) {
-  double trips = 0;
-  for (int first = 0; first < rows.count(); first += 32) {
-    trips += longest_between(rows, first, std::min(first + 32, rows.count()));
-  }
-  return trips > 0 ? static_cast<double>(rows.values.size()) / trips : 0;
+int longest_row(const HostRows& rows) {
+  int longest = 0;
+  for (int row = 0; row < rows.count(); ++row) longest = std::max(longest, rows.length(row));
+  return longest;
 }
-
-int longest_row(const HostRows& rows) { return longest_between(rows, 0, rows.count()); }
 
 }  // namespace ragged

@@ -11,8 +11,9 @@ namespace ragged {
 /// The nine shapes that the course measures.
 const std::vector<std::string>& standard_shapes();
 
+/// C++ for the length of the next row after `rows` of them, in an input of about `size` values.
 /// Throws std::invalid_argument, listing the forms that a name can take, unless `shape` is one.
-void require_shape(const std::string& shape);
+std::string length_code(const std::string& shape);
 
 /// Rows of the named shape that hold exactly `value_count` values, from -1 to 1.
 /// The last row is cut short to make the count come out.

@@ -11,8 +11,8 @@
 namespace ragged {
 
 Workload::Workload(HostRows rows, Score score)
-    : host_(std::move(rows)),
-      score_(score),
+    : Scored{score},
+      host_(std::move(rows)),
       longest_row_(longest_row(host_)),
       values_(host_.values),
       offsets_(host_.offsets),
@@ -20,9 +20,13 @@ Workload::Workload(HostRows rows, Score score)
       expected_(reference(host_, score)),
       actual_(host_.count()) {}
 
-Job Workload::job(gpu::Scratch& scratch) {
-  const Rows rows{values_.data(), offsets_.data(), host_.count(), host_.offsets.back()};
-  return {rows, score_, best_.data(), longest_row_, host_, scratch};
+RaggedJob Workload::job() const {
+  return {values_.data(),       offsets_.data(), host_.count(),
+          host_.offsets.back(), longest_row_,    best_.data()};
+}
+
+HostJob Workload::host_job() const {
+  return {host_.values.data(), host_.offsets.data(), host_.count(), best_.data()};
 }
 
 std::string Workload::describe() const {
@@ -30,12 +34,12 @@ std::string Workload::describe() const {
                      host_.count() == 1 ? "row" : "rows", fmt::group_digits(longest_row_));
 }
 
-problems::Work Workload::work() const {
-  return {static_cast<double>(values_.size()), "values", score_ == Score::costly ? 150.0 : 20.0,
+harness::Work Workload::work() const {
+  return {static_cast<double>(values_.size()), "values", score == Score::costly ? 150.0 : 20.0,
           200.0 * host_.count()};
 }
 
-problems::Mistake Workload::check() {
+harness::Mistake Workload::check() {
   best_.copy_to(actual_);
   const auto [got, wanted] = std::ranges::mismatch(actual_, expected_, [](Best a, Best b) {
     return a.score == b.score && a.position == b.position;

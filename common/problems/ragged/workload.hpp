@@ -3,21 +3,27 @@
 #include <vector>
 
 #include "gpu/buffer.hpp"
-#include "problems/ragged/job.hpp"
-#include "problems/workload.hpp"
+#include "harness/workload.hpp"
+#include "problems/ragged/host_job.cuh"
+#include "problems/ragged/job.cuh"
+#include "problems/ragged/rows.hpp"
+#include "problems/ragged/score.hpp"
 
 namespace ragged {
 
 /// Ragged rows with their reference answer.
-class Workload : public problems::WorkloadOf<Job> {
+class Workload : public harness::WorkloadOf<RaggedJob>, public Scored {
  public:
   Workload(HostRows rows, Score score);
 
-  Job job(gpu::Scratch& scratch) override;
+  RaggedJob job() const override;
+  HostJob host_job() const;
   std::string describe() const override;
-  problems::Work work() const override;
+  harness::Work work() const override;
   void poison() override { best_.poison(); }
-  problems::Mistake check() override;
+  harness::Mistake check() override;
+  /// Reads the values and offsets once, computes each score, and writes one result per row.
+  void run_limit() const override;
   /// CSV with the header `row,length,index,score`.
   std::string answer() const override;
 
@@ -25,7 +31,6 @@ class Workload : public problems::WorkloadOf<Job> {
 
  private:
   HostRows host_;
-  Score score_;
   int longest_row_;
   gpu::Buffer<float> values_;
   gpu::Buffer<int> offsets_;

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "problems/host.hpp"
+#include "problems/parallel.hpp"
 #include "problems/random.hpp"
 
 namespace stages {
@@ -30,7 +30,7 @@ System fill(int n, std::vector<float> b, Entry entry) {
 
 void require_solvable(const System& system) {
   for (int row = 0; row < system.n; ++row) {
-    if (std::abs(system.lower()(row, row)) >= FLT_MIN) continue;  // Less has no safe reciprocal.
+    if (std::abs(system.lower(row, row)) >= FLT_MIN) continue;  // Less has no safe reciprocal.
     throw std::invalid_argument(fmt::format(
         "row {} has a zero on the diagonal, or a number too small for a float", row + 1));
   }
@@ -80,32 +80,30 @@ System from_matrix(const formats::SparseMatrix& matrix) {
 }
 
 std::vector<double> reference(const System& system) {
-  const Lower lower = system.lower();
   std::vector<double> x(system.b.begin(), system.b.end());
-  for (int k = 0; k < lower.n; ++k) {
-    const double solved = x[k] /= lower(k, k);
-    for (int row = k + 1; row < lower.n; ++row) x[row] -= lower(row, k) * solved;
+  for (int k = 0; k < system.n; ++k) {
+    const double solved = x[k] /= system.lower(k, k);
+    for (int row = k + 1; row < system.n; ++row) x[row] -= system.lower(row, k) * solved;
   }
   return x;
 }
 
-problems::Mistake check_residual(const System& system, const std::vector<float>& x) {
-  const Lower lower = system.lower();
+harness::Mistake check_residual(const System& system, const std::vector<float>& x) {
   std::vector<double> residual(system.b.begin(), system.b.end());
-  std::vector<double> magnitude(lower.n);
-  problems::in_parallel(lower.n, 512, [&](int begin, int end) {
+  std::vector<double> magnitude(system.n);
+  problems::in_parallel(system.n, 512, [&](int begin, int end) {
     for (int k = 0; k < end; ++k) {
       const double solved = x[k];
       const double size = std::max<double>(std::abs(solved), FLT_MIN);  // Tiny floats lose digits.
       for (int row = std::max(k, begin); row < end; ++row) {
-        residual[row] -= lower(row, k) * solved;
-        magnitude[row] += std::abs(lower(row, k)) * size;
+        residual[row] -= system.lower(row, k) * solved;
+        magnitude[row] += std::abs(system.lower(row, k)) * size;
       }
     }
   });
 
-  const double relative = tolerance * std::sqrt(lower.n) * FLT_EPSILON;
-  for (int row = 0; row < lower.n; ++row) {
+  const double relative = tolerance * std::sqrt(system.n) * FLT_EPSILON;
+  for (int row = 0; row < system.n; ++row) {
     const double allowed = relative * (magnitude[row] + std::abs(system.b[row]));
     if (std::isfinite(x[row]) && std::abs(residual[row]) <= allowed) continue;
     return fmt::format("row {}: x is {}, which leaves {:.3g} of b where {:.3g} is allowed", row,

@@ -5,18 +5,20 @@
 #include <vector>
 
 #include "formats/matrix_market.hpp"
-#include "problems/stages/job.hpp"
-#include "problems/workload.hpp"
+#include "harness/workload.hpp"
 
 namespace stages {
 
-/// L and b in host memory.
+/// The largest n. The matrix is dense, and takes 16 GiB at this size.
+constexpr int max_size = 1 << 16;
+
+/// L and b in host memory, laid out as in SolveJob.
 struct System {
   int n;
   std::unique_ptr<float[]> entries;  // A vector would clear gigabytes on one core first.
   std::vector<float> b;
 
-  Lower lower() const { return {entries.get(), n}; }
+  float lower(int row, int column) const { return entries[std::size_t{1} * column * n + row]; }
 };
 
 /// A well-conditioned system in which every entry matters to the answer.
@@ -33,6 +35,6 @@ std::vector<double> reference(const System& system);
 constexpr double tolerance = 2;
 
 /// Judges x by its residual, since right answers differ with the order of the sums.
-problems::Mistake check_residual(const System& system, const std::vector<float>& x);
+harness::Mistake check_residual(const System& system, const std::vector<float>& x);
 
 }  // namespace stages

@@ -1,16 +1,15 @@
-#include "problems/stages/workload.hpp"
-
 #include <fmt/format.h>
 
 #include <iterator>
 #include <utility>
 
 #include "gpu/buffer.hpp"
+#include "problems/stages/problem.hpp"
 
 namespace stages {
 namespace {
 
-class Workload : public problems::WorkloadOf<Job> {
+class Workload : public harness::WorkloadOf<SolveJob> {
  public:
   explicit Workload(System system)
       : host_(std::move(system)),
@@ -18,15 +17,14 @@ class Workload : public problems::WorkloadOf<Job> {
         b_(host_.b),
         x_(host_.n) {}
 
-  Job job(gpu::Scratch& scratch) override {
-    return {{entries_.data(), host_.n}, b_.data(), x_.data(), scratch};
-  }
+  SolveJob job() const override { return {entries_.data(), host_.n, b_.data(), x_.data()}; }
   std::string describe() const override {
     return fmt::format("{} stages", fmt::group_digits(host_.n));
   }
-  problems::Work work() const override { return {host_.n * (host_.n + 1.0) / 2, "entries", 40}; }
+  harness::Work work() const override { return {host_.n * (host_.n + 1.0) / 2, "entries", 40}; }
   void poison() override { x_.poison(); }
-  problems::Mistake check() override { return check_residual(host_, x_.to_host()); }
+  harness::Mistake check() override { return check_residual(host_, x_.to_host()); }
+  void run_limit() const override { limit(job()); }
 
   std::string answer() const override {
     std::string csv = "row,x\n";
@@ -44,7 +42,7 @@ class Workload : public problems::WorkloadOf<Job> {
 
 }  // namespace
 
-std::unique_ptr<problems::Workload> make(System system) {
+std::unique_ptr<harness::Workload> make(System system) {
   return std::make_unique<Workload>(std::move(system));
 }
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "problems/ragged/job.cuh"
+
+// A few threads per row, each with one piece of it, as CPU threads would have. At any moment they
+// read far apart: their loads are not coalesced.
+namespace in_pieces {
+
+constexpr int block_size = 256;
+
+template <int Threads, class Score>
+__global__ void in_pieces_kernel(const float* values, const int* offsets, int rows, Score score,
+                                 Best* best) {
+  const int row = blockIdx.x * (blockDim.x / Threads) + threadIdx.x / Threads;
+  const int member = threadIdx.x % Threads;
+
+  Best mine = {-INFINITY, -1};
+  if (row < rows) {  // The others may not return: there is a barrier ahead.
+    const float* row_values = values + offsets[row];
+    const int length = offsets[row + 1] - offsets[row];
+    const int piece = (length + Threads - 1) / Threads;
+    const int end = min(length, (member + 1) * piece);
+    for (int i = member * piece; i < end; ++i) {
+      mine = arg_max(mine, {score(row_values[i]), i});
+    }
+  }
+
+  // The first of a row's threads reads the others' winners, one by one.
+  __shared__ Best parts[block_size];
+  parts[threadIdx.x] = mine;
+  __syncthreads();  // Nobody may read a part before it is written.
+  if (row >= rows || member > 0) return;
+  for (int other = 1; other < Threads; ++other) mine = arg_max(mine, parts[threadIdx.x + other]);
+  best[row] = mine;
+}
+
+template <int Threads, class Score>
+void launch(const RaggedJob& job, Score score) {
+  const int blocks = blocks_for(job.rows, block_size / Threads);
+  in_pieces_kernel<Threads>
+      <<<blocks, block_size>>>(job.values, job.offsets, job.rows, score, job.best);
+}
+
+}  // namespace in_pieces

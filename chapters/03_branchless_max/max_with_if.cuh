@@ -1,0 +1,36 @@
+#pragma once
+
+#include "problems/feedback/job.cuh"
+
+// The largest of three numbers, by `if`. One load and one store surround hundreds of maxima, so the
+// time is that of the arithmetic.
+namespace max_with_if {
+
+constexpr int block_size = 256;
+
+__global__ void max_with_if_kernel(const float* values, int count, float* results) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= count) return;
+
+  const float x = values[i];
+  float y = 0;
+  for (int repeat = 0; repeat < 256; ++repeat) {
+    const float t = fmaf(0.25F, y, x);
+    const float a = fmaf(t, t, -0.6F), b = fmaf(0.5F, t, -0.2F), c = fmaf(-0.7F, t, -0.25F);
+    if (a > b && a > c) {
+      y = a;
+    } else if (b > c) {
+      y = b;
+    } else {
+      y = c;
+    }
+  }
+  results[i] = y;
+}
+
+void launch(const FeedbackJob& job) {
+  const int blocks = blocks_for(job.count, block_size);
+  max_with_if_kernel<<<blocks, block_size>>>(job.values, job.count, job.results);
+}
+
+}  // namespace max_with_if

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "gpu/launch.cuh"
+
+// The task: solve L x = b, for a lower-triangular n by n matrix L. Stage k finishes x[k], which
+// every later row needs. L is stored column after column: row r of column k is lower[k * n + r],
+// and the upper triangle holds NaN. The arrays are in device memory.
+struct SolveJob {
+  const float* lower;
+  int n;
+  const float* b;
+  float* x;
+};

@@ -1,0 +1,126 @@
+#include "try/program_text.hpp"
+
+#include <algorithm>
+#include <regex>
+#include <set>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "support/text.hpp"
+#include "support/text_file.hpp"
+
+namespace copies {
+namespace {
+
+/// A definition with its comment, or a few that stand together.
+struct Paragraph {
+  std::string text;
+  bool of_step;
+};
+
+std::string filled(std::string line, const Blanks& blanks) {
+  static const std::regex blank("@([A-Z_]+)@");
+  for (std::smatch match; std::regex_search(line, match, blank);) {
+    line.replace(match.position(), match.length(), blanks.at(match[1]));
+  }
+  return line;
+}
+
+/// Reads files into paragraphs, as a preprocessor would.
+class Reader {
+ public:
+  explicit Reader(const Blanks& blanks) : blanks_(blanks) {}
+
+  void include(const std::string& name) {
+    static const std::regex own_header(R"re(#include "(.*)")re");
+    static const std::regex wrapping(R"(#pragma once|namespace \w+ \{|\}  // namespace \w+)");
+    if (!seen_.insert(name).second) return;
+    const bool is_template = name.ends_with(".in");
+    const bool of_step = name == blanks_.at("STEP_FILE");
+    for (const std::string& raw : support::split(support::read_file(course_file(name)), '\n')) {
+      const std::string line = is_template ? filled(raw, blanks_) : raw;
+      if (std::smatch match; std::regex_match(line, match, own_header)) {
+        include(match[1]);
+      } else if (line.starts_with("#include <")) {
+        headers.insert(line);
+      } else if (line.find(leave_out) == std::string::npos && !std::regex_match(line, wrapping)) {
+        add(line, of_step);
+      }
+    }
+    if (!is_template) add("", of_step);
+  }
+
+  std::set<std::string> headers;
+  std::vector<Paragraph> paragraphs;
+
+ private:
+  void add(const std::string& line, bool of_step) {
+    const bool after_gap = std::exchange(in_gap_, line.empty());
+    if (line.empty()) return;
+    const bool inside_braces =
+        line.starts_with(' ') || line.starts_with("#pragma") || line.starts_with("#if __CUDA");
+    if (after_gap && !inside_braces) {
+      paragraphs.push_back({"", of_step});
+    } else if (after_gap) {
+      paragraphs.back().text += '\n';
+    }
+    paragraphs.back().text += line + '\n';
+  }
+
+  const Blanks& blanks_;
+  std::set<std::string> seen_;
+  bool in_gap_ = true;
+};
+
+std::string without_comments(const std::string& text) {
+  static const std::regex comments(R"( *//.*)");
+  static const std::regex gaps(R"(^\n+|(\n)\n+)");
+  return std::regex_replace(std::regex_replace(text, comments, ""), gaps, "$1");
+}
+
+/// From the last to the first, so that what only a dropped helper called goes too.
+void drop_unused_helpers(std::vector<Paragraph>& paragraphs) {
+  static const std::regex definition(R"(struct (\w+) \{|(\w+)\()");
+  for (auto helper = paragraphs.end() - 1; helper != paragraphs.begin();) {
+    --helper;
+    const std::string code = without_comments(helper->text);
+    std::smatch match;
+    if (helper->of_step || code.starts_with("struct alignas") ||
+        !std::regex_search(code, match, definition))
+      continue;
+    const std::regex use("\\b" + match.str(1) + match.str(2) + "\\b");
+    const auto uses = [&](const Paragraph& other) { return std::regex_search(other.text, use); };
+    if (std::none_of(helper + 1, paragraphs.end(), uses)) helper = paragraphs.erase(helper);
+  }
+}
+
+std::string joined(std::string text, const Reader& reader, std::vector<Paragraph> paragraphs) {
+  drop_unused_helpers(paragraphs);
+  for (const std::string& header : reader.headers) text += header + '\n';
+  for (const Paragraph& paragraph : paragraphs) text += '\n' + paragraph.text;
+  return text;
+}
+
+}  // namespace
+
+std::filesystem::path course_file(const std::string& name) {
+  const std::filesystem::path course = COURSE_FOLDER;
+  const std::filesystem::path in_chapters = course / "chapters" / name;
+  return std::filesystem::exists(in_chapters) ? in_chapters : course / "common" / name;
+}
+
+std::string program_text(const std::string& title, const Blanks& blanks) {
+  Reader reader(blanks);
+  reader.include("try/program.cu.in");
+  reader.headers.erase("#include <cuda_runtime_api.h>");  // nvcc includes it unasked.
+
+  std::string text = joined(title, reader, reader.paragraphs);
+  if (std::cmp_less_equal(std::ranges::count(text, '\n'), most_lines)) return text;
+  for (Paragraph& paragraph : reader.paragraphs) {
+    if (!paragraph.of_step) paragraph.text = without_comments(paragraph.text);
+  }
+  return joined(title, reader, reader.paragraphs);
+}
+
+}  // namespace copies
