@@ -17,13 +17,9 @@ __global__ void max_with_if_kernel(const float* values, int count, float* result
   for (int repeat = 0; repeat < 256; ++repeat) {
     const float t = fmaf(0.25F, y, x);
     const float a = fmaf(t, t, -0.6F), b = fmaf(0.5F, t, -0.2F), c = fmaf(-0.7F, t, -0.25F);
-    if (a > b && a > c) {
-      y = a;
-    } else if (b > c) {
-      y = b;
-    } else {
-      y = c;
-    }
+    if (a > b && a > c) y = a;
+    else if (b > c) y = b;
+    else y = c;
   }
   results[i] = y;
 }

@@ -24,29 +24,30 @@ __global__ void blocked_kernel(const float* lower, int n, const float* b, float*
   const int warp = threadIdx.x / 32;
   const int lane = threadIdx.x % 32;
   const int row = ticket * 32 + lane;
-  float entries[32];  // This lane's row of a 32 by 32 tile, in registers, loaded before a wait.
-  float rest = row < n ? b[row] : 0;
-  const float reciprocal = row < n ? 1 / lower[size_t(row) * n + row] : 0;
 
-  __shared__ float sums[helpers][32];
-  if (warp == 0) {
+  // All that can be loaded before a wait is: first warp 0's rows of the tile on the diagonal.
+  float diagonal[32];
 #pragma unroll
-    for (int k = 0; k < 32; ++k) {
-      entries[k] = row < n && k < lane ? lower[size_t(ticket * 32 + k) * n + row] : 0;
-    }
-  } else {
-    // The helpers take turns at the tiles to the left, and multiply each by its 32 unknowns.
+  for (int k = 0; k < 32; ++k) {
+    diagonal[k] = warp == 0 && row < n && k < lane ? lower[size_t(ticket * 32 + k) * n + row] : 0;
+  }
+  const float reciprocal = row < n ? 1 / lower[size_t(row) * n + row] : 0;
+  float rest = row < n ? b[row] : 0;
+
+  // The helpers take turns at the tiles to the left, and multiply each by its 32 unknowns.
+  __shared__ float sums[helpers][32];
+  if (warp > 0) {
     float sum = 0;
     for (int tile = warp - 1; tile < ticket; tile += helpers) {
+      float left[32];
 #pragma unroll
-      for (int k = 0; k < 32; ++k)
-        entries[k] = row < n ? lower[size_t(tile * 32 + k) * n + row] : 0;
+      for (int k = 0; k < 32; ++k) left[k] = row < n ? lower[size_t(tile * 32 + k) * n + row] : 0;
       for (int polls = 0; Flag(ready[tile]).load(cuda::memory_order_acquire) == 0; ++polls) {
         if (polls == 1 << 25) __trap();  // If an edit breaks the kernel, fail rather than hang.
       }
       const float known = x[tile * 32 + lane];
 #pragma unroll
-      for (int k = 0; k < 32; ++k) sum = fmaf(entries[k], __shfl_sync(0xffffffff, known, k), sum);
+      for (int k = 0; k < 32; ++k) sum = fmaf(left[k], __shfl_sync(0xffffffff, known, k), sum);
     }
     sums[warp - 1][lane] = sum;
   }
@@ -57,7 +58,7 @@ __global__ void blocked_kernel(const float* lower, int n, const float* b, float*
   for (int helper = 0; helper < helpers; ++helper) rest -= sums[helper][lane];
 #pragma unroll
   for (int k = 0; k < 32; ++k) {
-    rest = fmaf(-entries[k], __shfl_sync(0xffffffff, rest * reciprocal, k), rest);
+    rest = fmaf(-diagonal[k], __shfl_sync(0xffffffff, rest * reciprocal, k), rest);
   }
   const float solved = rest * reciprocal;
   if (row < n) x[row] = solved;

@@ -37,6 +37,8 @@ __global__ void register_strips_kernel(const char* a, int rows, const char* b, i
     const int ahead = first_turn + lane;
     const int next_letter = ahead < width ? b[first_column + ahead] : no_letter;
     const int next_up = ahead < width ? tops[first_column + ahead] : 0;
+    // In the middle of a tile no lane sits out, so the compiler can make a loop that does not ask.
+    const bool near_an_end = first_turn == 0 || first_turn + 32 > width;
     __syncwarp();  // The edge is read before the last lane overwrites it.
 #pragma unroll
     for (int turn = 0; turn < 32; ++turn) {
@@ -49,7 +51,7 @@ __global__ void register_strips_kernel(const char* a, int rows, const char* b, i
       column_letter = lane == 0 ? fetched_letter : letter_from_above;
 
       const int column = first_turn + turn - lane;
-      if (column < 0 || column >= width) continue;
+      if (near_an_end && (column < 0 || column >= width)) continue;
       int diagonal = corner;
       corner = up;
       for (int k = 0; k < strip; ++k) {

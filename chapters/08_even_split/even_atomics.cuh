@@ -16,11 +16,8 @@ __device__ int upper_bound(const int* sorted, int count, int wanted) {
   int low = 0;
   for (int high = count; low < high;) {
     const int middle = low + (high - low) / 2;
-    if (sorted[middle] <= wanted) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
+    if (sorted[middle] <= wanted) low = middle + 1;
+    else high = middle;
   }
   return low;
 }

@@ -18,9 +18,8 @@ __device__ int merge_path(const int* offsets, int rows, long long item) {
   int low = 0;
   for (int high = rows; low < high;) {
     const int middle = low + (high - low) / 2;
-    const bool before = offsets[middle + 1] < item - middle;
-    low = before ? middle + 1 : low;
-    high = before ? high : middle;
+    if (offsets[middle + 1] < item - middle) low = middle + 1;
+    else high = middle;
   }
   return low;
 }
@@ -46,9 +45,14 @@ __global__ void even_carries_kernel(const float* values, const int* offsets, int
   const int first_row = first_rows[blockIdx.x], rows = first_rows[blockIdx.x + 1] - first_row;
   const int first = blockIdx.x * tile_items - first_row;
   const int count = min(tile_items - rows, value_count - first);
-#pragma unroll items_per_thread
-  for (int k = threadIdx.x; k < count; k += block_size) scores[k] = score(values[first + k]);
+  float loaded[items_per_thread];  // All loads start before the first is waited for.
+  for (int i = 0, k = threadIdx.x; i < items_per_thread; ++i, k += block_size) {
+    loaded[i] = k < count ? values[first + k] : 0;
+  }
   for (int k = threadIdx.x; k <= rows; k += block_size) starts[k] = offsets[first_row + k] - first;
+  for (int i = 0, k = threadIdx.x; i < items_per_thread; ++i, k += block_size) {
+    if (k < count) scores[k] = score(loaded[i]);
+  }
   __syncthreads();  // A thread walks items that others loaded.
 
   const int first_item = threadIdx.x * items_per_thread;

@@ -3,7 +3,6 @@
 #include <cuda_runtime_api.h>
 
 #include <stdexcept>
-#include <string>
 
 // Every CUDA call returns a status. CUDA_CHECK stops at one that failed, and names it.
 #define CUDA_CHECK(call) check_status(call, #call)

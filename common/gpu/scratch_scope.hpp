@@ -24,7 +24,8 @@ class ScratchScope {
   /// Gets ready for another call. The arrays are poisoned, so no call can live off the last one.
   void rewind() const {
     for (std::size_t index = kept_; index < scratch_arrays.size(); ++index) {
-      poison(static_cast<std::byte*>(scratch_arrays[index].first), scratch_arrays[index].second);
+      const auto [array, bytes] = scratch_arrays[index];
+      poison(static_cast<std::byte*>(array), bytes);
     }
     scratch_taken = kept_;
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <regex>
 #include <set>
-#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -19,6 +18,8 @@ struct Paragraph {
   bool of_step;
 };
 
+using Paragraphs = std::vector<Paragraph>;
+
 std::string filled(std::string line, const Blanks& blanks) {
   static const std::regex blank("@([A-Z_]+)@");
   for (std::smatch match; std::regex_search(line, match, blank);) {
@@ -27,7 +28,7 @@ std::string filled(std::string line, const Blanks& blanks) {
   return line;
 }
 
-/// Reads files into paragraphs, as a preprocessor would.
+/// Follows the course's includes as a preprocessor would, and gathers all the others.
 class Reader {
  public:
   explicit Reader(const Blanks& blanks) : blanks_(blanks) {}
@@ -52,17 +53,17 @@ class Reader {
   }
 
   std::set<std::string> headers;
-  std::vector<Paragraph> paragraphs;
+  Paragraphs paragraphs;
 
  private:
   void add(const std::string& line, bool of_step) {
     const bool after_gap = std::exchange(in_gap_, line.empty());
     if (line.empty()) return;
-    const bool inside_braces =
-        line.starts_with(' ') || line.starts_with("#pragma") || line.starts_with("#if __CUDA");
-    if (after_gap && !inside_braces) {
+    // The step is one paragraph, and so is a function with gaps in it.
+    const bool goes_on = of_step ? paragraphs.back().of_step : line.starts_with(' ');
+    if (after_gap && !goes_on) {
       paragraphs.push_back({"", of_step});
-    } else if (after_gap) {
+    } else if (after_gap && (!of_step || std::exchange(step_has_code_, true))) {
       paragraphs.back().text += '\n';
     }
     paragraphs.back().text += line + '\n';
@@ -71,6 +72,7 @@ class Reader {
   const Blanks& blanks_;
   std::set<std::string> seen_;
   bool in_gap_ = true;
+  bool step_has_code_ = false;
 };
 
 std::string without_comments(const std::string& text) {
@@ -80,25 +82,26 @@ std::string without_comments(const std::string& text) {
 }
 
 /// From the last to the first, so that what only a dropped helper called goes too.
-void drop_unused_helpers(std::vector<Paragraph>& paragraphs) {
-  static const std::regex definition(R"(struct (\w+) \{|(\w+)\()");
+void drop_unused_helpers(Paragraphs& paragraphs) {
+  static const std::regex definition(R"(struct (?:alignas\(\d+\) )?(\w+)|(\w+)\()");
   for (auto helper = paragraphs.end() - 1; helper != paragraphs.begin();) {
-    --helper;
-    const std::string code = without_comments(helper->text);
+    const std::string code = without_comments((--helper)->text);
     std::smatch match;
-    if (helper->of_step || code.starts_with("struct alignas") ||
-        !std::regex_search(code, match, definition))
-      continue;
+    if (helper->of_step || !std::regex_search(code, match, definition)) continue;
     const std::regex use("\\b" + match.str(1) + match.str(2) + "\\b");
     const auto uses = [&](const Paragraph& other) { return std::regex_search(other.text, use); };
     if (std::none_of(helper + 1, paragraphs.end(), uses)) helper = paragraphs.erase(helper);
   }
 }
 
-std::string joined(std::string text, const Reader& reader, std::vector<Paragraph> paragraphs) {
+/// `gap` goes between two paragraphs that are not the step's.
+std::string joined(std::string text, Paragraphs paragraphs, const char* gap) {
   drop_unused_helpers(paragraphs);
-  for (const std::string& header : reader.headers) text += header + '\n';
-  for (const Paragraph& paragraph : paragraphs) text += '\n' + paragraph.text;
+  bool after_step = false;
+  for (const auto& [paragraph, of_step] : paragraphs) {
+    if (paragraph.empty()) continue;
+    text += (std::exchange(after_step, of_step) || of_step ? "\n" : gap) + paragraph;
+  }
   return text;
 }
 
@@ -110,17 +113,27 @@ std::filesystem::path course_file(const std::string& name) {
   return std::filesystem::exists(in_chapters) ? in_chapters : course / "common" / name;
 }
 
-std::string program_text(const std::string& title, const Blanks& blanks) {
+std::string program_text(std::string title, const Blanks& blanks) {
   Reader reader(blanks);
   reader.include("try/program.cu.in");
-  reader.headers.erase("#include <cuda_runtime_api.h>");  // nvcc includes it unasked.
-
-  std::string text = joined(title, reader, reader.paragraphs);
-  if (std::cmp_less_equal(std::ranges::count(text, '\n'), most_lines)) return text;
-  for (Paragraph& paragraph : reader.paragraphs) {
-    if (!paragraph.of_step) paragraph.text = without_comments(paragraph.text);
+  for (const std::string& header : reader.headers) {
+    // nvcc includes these two unasked.
+    if (!header.ends_with("<cuda_runtime_api.h>") && !header.ends_with("<cmath>"))
+      title += header + '\n';
   }
-  return joined(title, reader, reader.paragraphs);
+  Paragraphs& paragraphs = reader.paragraphs;
+  paragraphs.insert(std::ranges::find(paragraphs, true, &Paragraph::of_step),
+                    {"// ---- The step: chapters/" + blanks.at("STEP_FILE") + " ----\n", false});
+
+  const auto fits = [&] {
+    return std::cmp_less_equal(std::ranges::count(joined(title, paragraphs, "\n"), '\n'),
+                               most_lines);
+  };
+  for (Paragraph& next : paragraphs) {
+    if (fits()) break;
+    if (!next.of_step) next.text = without_comments(next.text);
+  }
+  return joined(title, paragraphs, fits() ? "\n" : "");
 }
 
 }  // namespace copies

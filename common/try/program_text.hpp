@@ -18,8 +18,8 @@ std::filesystem::path course_file(const std::string& name);
 
 /// One whole program: program.cu.in with its blanks filled, and with each file of the course that
 /// it includes written out in place. The step's own file, `blanks["STEP_FILE"]`, goes in word for
-/// word but for its namespace. Helpers that nothing calls are left out, and in a program that would
-/// be too long, so are the comments of all but the step.
-std::string program_text(const std::string& title, const Blanks& blanks);
+/// word but for its namespace. Helpers that nothing calls are left out, and from a program that
+/// would be too long, so are comments and empty lines outside the step.
+std::string program_text(std::string title, const Blanks& blanks);
 
 }  // namespace copies

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <cmath>
 
 // The value itself.
@@ -17,7 +18,7 @@ struct Cheap {
 #ifdef __CUDA_ARCH__
     return fmaxf(a, fmaxf(b, c));
 #else  // The same result. On x86-64, fmaxf is a call into the library.
-    return a < (b < c ? c : b) ? (b < c ? c : b) : a;
+    return std::max(a, std::max(b, c));
 #endif
   }
 };

@@ -11,7 +11,7 @@ namespace ragged {
 /// The nine shapes that the course measures.
 const std::vector<std::string>& standard_shapes();
 
-/// C++ for the length of the next row after `rows` of them, in an input of about `size` values.
+/// C++ for the length of the next row after `rows` of them, in an input of `size` values.
 /// Throws std::invalid_argument, listing the forms that a name can take, unless `shape` is one.
 std::string length_code(const std::string& shape);
 
