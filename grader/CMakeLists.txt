@@ -1,5 +1,6 @@
 add_subdirectory(sandbox)
 add_subdirectory(runner)
 add_subdirectory(engine)
+add_subdirectory(labs)
 add_subdirectory(check)
 add_subdirectory(grade)

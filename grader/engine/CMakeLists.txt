@@ -1,7 +1,6 @@
-file(GLOB definitions CONFIGURE_DEPENDS ../catalog/*.cpp)
 warploops_add_module(lab_engine
   SOURCES attempt.cpp compare.cpp compile.cpp costs.cpp device_server.cpp mark.cpp printable.cpp
-          real_time.cpp submission_process.cpp verdicts.cpp ${definitions}
+          real_time.cpp submission_process.cpp verdicts.cpp
   LIBRARIES warploops_lab_runner warploops_sandbox warploops_sim_explain warploops_sim_machine
             warploops_toolchain nlohmann_json::nlohmann_json)
 # What a submission is linked with, besides the toolchain's.
@@ -10,8 +9,3 @@ set_property(SOURCE compile.cpp PROPERTY COMPILE_DEFINITIONS
 add_dependencies(warploops_lab_engine warploops_gpu)
 # Marking spends its time in the compiler and the simulator. References must round as written.
 target_compile_options(warploops_lab_engine PRIVATE -O1 -ffp-contract=off)
-
-set(WARPLOOPS_PRIVATE_LABS ${PROJECT_SOURCE_DIR}/private CACHE PATH
-    "A folder of an instructor's own labs, each in a folder of its own")
-include(Catalog.cmake)
-warploops_add_catalog(labs ${WARPLOOPS_PRIVATE_LABS})

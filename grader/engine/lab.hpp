@@ -1,7 +1,7 @@
 #pragma once
 
 /// \file
-/// What makes a lab. The files in grader/catalog are examples.
+/// What makes a lab. The folders in grader/labs are examples.
 
 #include <cstdint>
 #include <functional>

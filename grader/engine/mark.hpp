@@ -33,10 +33,10 @@ struct LabInfo {
   std::array<std::string, 3> hints;
 };
 
-/// A lab with its inputs, reference and budgets: see labs/engine/lab.hpp.
+/// A lab with its inputs, reference and budgets: see grader/engine/lab.hpp.
 struct Lab;
 
-/// The eight labs in order, then any private ones.
+/// The public labs in order, then any private ones.
 const std::vector<const Lab*>& all_labs();
 /// The lab that `4`, `04` or `04_warp_shuffle` means. Throws std::invalid_argument, with a list.
 const Lab& find_lab(std::string_view name);

@@ -1,9 +1,4 @@
 find_package(LibArchive REQUIRED)
-find_package(yaml-cpp REQUIRED)
-if(NOT TARGET yaml-cpp::yaml-cpp)  # Its name before 0.8.
-  add_library(yaml-cpp::yaml-cpp INTERFACE IMPORTED)
-  target_link_libraries(yaml-cpp::yaml-cpp INTERFACE yaml-cpp)
-endif()
 
 warploops_add_module(grading
   SOURCES batch.cpp download.cpp mark_json.cpp package.cpp plan.cpp reports.cpp roster.cpp

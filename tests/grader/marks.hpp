@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <filesystem>
 #include <string>
@@ -12,8 +13,8 @@
 
 /// Replaces the first `from` by `to`.
 struct Edit {
-  std::string_view from;
-  std::string_view to;
+  std::string from;
+  std::string to;
 };
 
 inline const sandbox::Sandbox& the_sandbox() {
@@ -45,6 +46,7 @@ inline void check_fails(const marking::Mark& mark, std::string_view verdict,
   const std::string feedback = feedback_text(mark);
   INFO(feedback);
   CHECK(mark.points() < mark.max_points());
+  CHECK(std::ranges::count(mark.verdicts, verdict, &marking::Verdict::name) == 1);
   for (const marking::Verdict& each : mark.verdicts) {
     if (each.name == verdict) CHECK_FALSE(each.passed);
     if (verdict == "efficient" && each.name != verdict) CHECK(each.passed);

@@ -51,6 +51,13 @@ TEST_CASE("the host can neither see the input nor send in an answer", "[engine]"
   check_outcome(mark_with("cold_days[0] = 0;"), Outcome::crashed, "Only kernels can follow");
 }
 
+TEST_CASE("a lab may use device lambdas, but not the course's library", "[engine]") {
+  CHECK(mark_with("[[maybe_unused]] const auto twice = [] __device__(int x) { return 2 * x; };")
+            .passed());
+  check_outcome(mark_edited("1", {{"constexpr", "#include <warploops/best.cuh>\nconstexpr"}}),
+                Outcome::compile_error, "warploops/best.cuh");
+}
+
 TEST_CASE("code that does not build or end gets a clear result", "[engine]") {
   check_outcome(mark_edited("1", {{"void solve(const int*", "void solve(int*"}}),
                 Outcome::compile_error, "required_signature");

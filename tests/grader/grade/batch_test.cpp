@@ -164,7 +164,7 @@ TEST_CASE("any bytes become readable text, and readable text stays as it is") {
 TEST_CASE("a student edition has the course and none of the instructor's files") {
   const support::TemporaryFolder root;
   for (const char* name :
-       {"course", "chapters/01/lab.cu", "solutions/01/lab.cu", "tests/grader/answers/good.cu",
+       {"course", "chapters/01/lab.cu", "solutions/01/lab.cu", "tests/grader/labs/01/good.cu",
         "private/exam/lab.cu", "private/exam/solution.cu", "docs/instructors.md", "work/01/lab.cu",
         "submissions-marks/marks.csv", ".git/HEAD"}) {
     root.write(name, "text");

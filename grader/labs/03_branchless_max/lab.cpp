@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "grader/engine/lab.hpp"
+#include "labs/catalog.hpp"
 
 namespace marking {
 namespace {
@@ -48,10 +48,11 @@ Lab lab_03_branchless_max() {
   lab.info.title = "Three oscillators";
   lab.info.weights = mostly_for_speed;
   lab.info.hints = {
-      "The comparisons are cheap. What costs is that each branch holds a loop. Write the three "
-      "loop bodies under each other: what differs between them, code or only numbers?",
+      "The comparisons are cheap. What costs is warp divergence: each branch holds a loop, and a "
+      "warp runs them in turn. Write the three loop bodies under each other: what differs between "
+      "them, code or only numbers?",
       "Let the branch choose values instead of running a loop. A short `if` or `?:` that only "
-      "copies values becomes a select, and no lane waits. Multiplying by -1 rounds nothing.",
+      "copies values becomes a select, which does not diverge. Multiplying by -1 rounds nothing.",
       "Do not choose by multiplying with 0 or 1: 0 times infinity is NaN. Try your comparisons on "
       "a == b, on b == c, and on three signals of -inf."};
   lab.cases = [](Dice& dice) {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grader/engine/lab.hpp"
+#include "labs/catalog.hpp"
 
 namespace marking {
 namespace {
@@ -46,13 +46,15 @@ Lab lab_05_sort_by_trip_count() {
   lab.info.title = "Fast particles need small steps";
   lab.info.weights = mostly_for_speed;
   lab.info.hints = {
-      "A thread need not keep its particle. If a block's threads swap through shared memory before "
-      "each frame, what must travel along, so that the result lands in the right place?",
-      "The order need not be exact: it is enough that similar counts end up side by side. A few "
-      "dozen buckets will do. What does atomicAdd on a bucket's counter return?",
-      "A particle's new place is the size of all lower buckets plus its rank in its own. Put a "
-      "barrier between each writing and reading of shared memory, and let threads past the end "
-      "reach them all."};
+      "The warps diverge because their lanes' trip counts differ, but a thread need not keep its "
+      "particle. If a block's threads swap through shared memory before each frame, what must "
+      "travel along, so that the result lands in the right place?",
+      "The order need not be exact: it is enough that similar counts end up side by side. A "
+      "counting sort with a few dozen buckets will do. What does atomicAdd on a bucket's counter "
+      "return?",
+      "A particle's new place is the size of all lower buckets (an exclusive prefix sum) plus its "
+      "rank in its own. Put a barrier between each writing and reading of shared memory, or they "
+      "race, and let threads past the end reach them all."};
   lab.cases = [](Dice& dice) {
     const float slow = dice.real(0, 1) / 4;
     return std::vector{

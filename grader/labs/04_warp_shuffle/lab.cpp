@@ -2,7 +2,7 @@
 #include <cmath>
 #include <span>
 
-#include "grader/engine/lab.hpp"
+#include "labs/catalog.hpp"
 
 namespace marking {
 namespace {
@@ -47,11 +47,12 @@ Lab lab_04_warp_shuffle() {
   lab.info.title = "Softmax of ragged rows";
   lab.info.weights = mostly_for_speed;
   lab.info.hints = {
-      "Give a row to a group of neighbouring lanes that stride through it together. Each loop then "
-      "leaves every lane with a part of the result. Which lanes need the whole of it for the next "
-      "loop?",
-      "A shuffle down leaves the result in one lane; another kind of shuffle leaves it in all. "
-      "Every lane named in the mask must get there, so think twice about an early return.",
+      "Give a row to a group of neighbouring lanes that stride through it together, so that their "
+      "loads and stores coalesce. Each loop then leaves every lane with a partial result, to be "
+      "combined by a reduction. Which lanes need the whole of it for the next loop?",
+      "A reduction by shuffling down leaves the result in one lane; a butterfly, with another "
+      "kind of shuffle, leaves it in all. Every lane named in the mask must get there, so think "
+      "twice about an early return.",
       "A whole warp on a row of 12 values is mostly idle, and spends more on shuffles than on the "
       "row. How few lanes still fill a 32-byte sector? Then a warp can take several rows at once."};
   lab.tolerance = 1e-4;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grader/engine/lab.hpp"
+#include "labs/catalog.hpp"
 
 namespace marking {
 namespace {
@@ -53,11 +53,12 @@ Lab lab_01_thread_per_row() {
   lab.info.hints = {
       "Write the plain CPU loops for one station first. Which of the three loops does a thread's "
       "index replace, and which two stay as they are?",
-      "Three things are easy to get wrong at the edges: what a maximum starts from when all "
-      "readings are negative, what a day without readings does to a spell, and the threads of the "
-      "last block that have no station.",
-      "Threads share nothing here, so you need no barrier and no atomic. Round the number of "
-      "blocks up, and remember that a launch of zero blocks is an error."};
+      "Three things are easy to get wrong at the edges: what a maximum starts from (its identity) "
+      "when all readings are negative, what a day without readings does to a spell, and the "
+      "threads of the last block that have no station.",
+      "Threads share nothing here, so there is no race condition, and you need no barrier and no "
+      "atomic. Round the number of blocks up, and remember that a launch of zero blocks is an "
+      "error."};
   lab.cases = [](Dice& dice) {
     const float cold = dice.real(-9, -2);
     return std::vector{

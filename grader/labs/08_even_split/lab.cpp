@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "grader/engine/lab.hpp"
+#include "labs/catalog.hpp"
 
 namespace marking {
 namespace {
@@ -55,12 +55,15 @@ Lab lab_08_even_split() {
   lab.info.title = "A sparse matrix times a vector";
   lab.info.weights = mostly_for_speed;
   lab.info.hints = {
-      "Let the number of entries set the size of the grid, not the number of rows. A thread then "
-      "knows which entries are its own. The offsets are sorted: how does it find their row?",
-      "Search once for a share of several entries, not once for each, and walk on from there. The "
-      "next row may be empty, and so may the hundred after it. Who writes their 0?",
-      "A row may end in another thread's share, so parts of its sum must be combined. Floats have "
-      "an atomicAdd; it needs a start, and is slow if thousands queue for one address."};
+      "For load balancing, let the number of entries set the size of the grid, not the number of "
+      "rows. A thread then knows which entries are its own. The offsets are sorted: how does it "
+      "find their row?",
+      "Do that binary search (an upper_bound) once for a share of several entries, not once for "
+      "each, and walk on from there. The next row may be empty, and so may the hundred after it. "
+      "Who writes their 0?",
+      "A row may end in another thread's share, so its partial sums must be combined: a segmented "
+      "reduction. Floats have an atomicAdd; it needs a start, and is slow under contention, when "
+      "thousands queue for one address."};
   lab.cases = [](Dice& dice) {
     std::vector<int> sparse(700);
     sparse[0] = sparse[350] = 3;

@@ -7,6 +7,19 @@
 namespace marking {
 namespace {
 
+/// A lab's definition and its files.
+struct CatalogEntry {
+  const char* name;
+  Lab (*define)();
+  const char* starter;
+  const char* solution;
+  const char* recorded;
+};
+
+constexpr CatalogEntry catalog[] = {
+#include "labs/entries.inc"
+};
+
 const Lab* define(const CatalogEntry& entry) {
   auto* lab = new Lab(entry.define());  // Needed until the process ends.
   lab->info.name = entry.name;

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "grader/engine/lab.hpp"
+#include "labs/catalog.hpp"
 
 namespace marking {
 namespace {
@@ -34,12 +34,14 @@ Lab lab_02_2d_grid() {
   lab.info.weights = mostly_for_speed;
   lab.info.hints = {
       "No cell depends on another, so both loops can be parallel. How many threads does the "
-      "starter have on the wide table? On the tall one, how far apart do two lanes store?",
+      "starter have on the wide table? On the tall one, how far apart do two lanes store, and can "
+      "such stores be coalesced?",
       "A warp is 32 threads counted along x first. Which index must change from lane to lane for "
-      "the stores to lie side by side? And what do 26 lanes do if a block is 32 wide and the table "
-      "6?",
+      "the stores to coalesce, that is, to lie side by side? And what do 26 lanes do if a block "
+      "is 32 wide and the table 6?",
       "Nothing says that a block's shape is a constant, or that a grid has two dimensions: solve "
-      "knows the table's shape, and a cell's number says where it is. A grid's y ends at 65,535."};
+      "knows the table's shape, and a cell's number says where it is. A grid's y ends at 65,535; "
+      "a grid-stride loop goes further."};
   lab.tolerance = 1e-5;
   lab.cases = [](Dice& dice) {
     return std::vector{table("no rows", dice, 0, 3),       table("no columns", dice, 3, 0),

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <span>
 
-#include "grader/engine/lab.hpp"
+#include "labs/catalog.hpp"
 
 namespace marking {
 namespace {
@@ -47,12 +47,13 @@ Lab lab_07_wavefront() {
   lab.info.weights = mostly_for_speed;
   lab.info.hints = {
       "Draw a 4 by 4 table, and write into each cell the earliest moment at which it can be "
-      "computed. Which cells have the same number? Recordings are independent of each other.",
+      "computed. Which cells have the same number? They make up a wavefront. Recordings are "
+      "independent of each other.",
       "Let a thread keep its column, and start one step after its left neighbour. The pattern has "
       "a limit and a recording has none, so which of them may set the size of a block?",
       "Of a cell's three inputs, one is the thread's own last result, and one is what it got from "
-      "its neighbour a step ago. Only the third has to travel. Make sure that the neighbour cannot "
-      "overwrite it too early."};
+      "its neighbour a step ago. Only the third has to travel. Make sure that the neighbour "
+      "cannot overwrite it too early: that would be a race condition."};
   // The samples are multiples of 1/1024, so every sum is exact.
   lab.cases = [](Dice& dice) {
     return std::vector{recordings("no recordings", dice, 2, {}),

@@ -1,4 +1,4 @@
-#include "grader/engine/lab.hpp"
+#include "labs/catalog.hpp"
 
 namespace marking {
 namespace {
@@ -24,14 +24,16 @@ Lab lab_06_kernels_vs_spin_wait() {
   lab.info.title = "A running total";
   lab.info.weights = mostly_for_speed;
   lab.info.hints = {
-      "Most of a tile's work needs nothing from the tile before. Which one number does it need, "
-      "and how late can it ask? The chain of waits should hold as little as possible.",
-      "Block 5 may wait for block 4 only if that one is sure to be running. blockIdx promises no "
-      "such thing. How can blocks number themselves in the order in which they start?",
+      "This is a prefix sum, or scan, and most of a tile's work needs nothing from the tile "
+      "before. Which one number does it need, and how late can it ask? The chain of waits should "
+      "hold as little as possible.",
+      "Block 5 may wait for block 4 only if that one is sure to be running, or the wait is a "
+      "deadlock. blockIdx promises no such thing. How can blocks number themselves in the order "
+      "in which they start?",
       "A total of 0 is a real total, so \"ready\" needs its own flag or bit, cleared on every "
-      "call. "
-      "Poll with an atomic. If flag and total are separate words, the sender needs a fence between "
-      "writing them, and the receiver one between reading them."};
+      "call. Spin on it with an atomic. If flag and total are separate words, the sender needs a "
+      "memory fence between writing them (release), and the receiver one between reading them "
+      "(acquire)."};
   lab.cases = [](Dice& dice) {
     return std::vector{running_total("no numbers", {}),
                        running_total("one number", dice.integers(1, 2, 100)),

@@ -1,0 +1,97 @@
+// Every lab in grader/labs, on its starter, its solution, and what tests/grader/labs has under the
+// same name. docs/writing-labs.md describes those files.
+
+#include <yaml-cpp/yaml.h>
+
+#include <set>
+
+#include "grader/engine/costs.hpp"
+#include "grader/marks.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+using marking::Lab;
+using marking::Mark;
+
+/// Sorted, and empty if there is no such folder.
+std::set<fs::path> contents(const fs::path& folder) {
+  std::error_code absent;
+  return {fs::directory_iterator(folder, absent), fs::directory_iterator()};
+}
+
+void check_full_marks(const Mark& mark) {
+  INFO(feedback_text(mark));
+  CHECK(mark.passed());
+  CHECK(mark.points() == mark.max_points());
+}
+
+/// Checks an entry's `fails`, `says` and `most_points`.
+void check_rejected(const Mark& mark, const YAML::Node& expected) {
+  const auto reasons = expected["says"].as<std::vector<std::string>>();
+  check_fails(mark, expected["fails"].as<std::string>(), {reasons.begin(), reasons.end()});
+  if (const YAML::Node most = expected["most_points"]) CHECK(mark.points() <= most.as<double>());
+}
+
+void check_wrong_answers(const Lab& lab, const Mark& starter, const YAML::Node& expected) {
+  check_rejected(starter, expected["starter"]);
+  for (const YAML::Node& mistake : expected["mistakes"]) {
+    INFO(mistake["name"].as<std::string>());
+    std::vector<Edit> edits;
+    for (const YAML::Node& edit : mistake["edits"]) {
+      edits.push_back({edit["from"].as<std::string>(), edit["to"].as<std::string>()});
+    }
+    check_rejected(mark_edited(info(lab).name, edits), mistake);
+  }
+}
+
+void check_lab(const Lab& lab) {
+  CHECK(info(lab).weights.total() == 100);
+  constexpr std::uint64_t unrecorded_seed = 0x5eed'0123'4567'89ab;
+  check_full_marks(mark_file(lab, info(lab).solution, unrecorded_seed));
+
+  const Mark starter = mark_file(lab, info(lab).starter);
+  CHECK(name_of(starter.outcome) == "marked");
+  CHECK_FALSE(starter.passed());
+
+  for (const fs::path& file : contents(fs::path(ANSWERS) / info(lab).name)) {
+    INFO(file.string());
+    if (file.filename() == "wrong.yaml") {
+      check_wrong_answers(lab, starter, YAML::LoadFile(file));
+    } else {
+      check_full_marks(mark_file(lab, file));
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("a lab passes good answers, and rejects wrong ones for the right reason", "[public]") {
+  for (const fs::path& folder : contents(PUBLIC_LABS)) {
+    if (!exists(folder / "lab.cpp")) continue;
+    const std::string name = folder.filename();
+    DYNAMIC_SECTION(name) { check_lab(marking::find_lab(name)); }
+  }
+}
+
+TEST_CASE("no answers are left behind by a lab that was renamed", "[engine]") {
+  for (const fs::path& folder : contents(ANSWERS)) {
+    CHECK(info(marking::find_lab(folder.filename().string())).name == folder.filename());
+  }
+}
+
+TEST_CASE("a private lab is found, recorded and marked like the others", "[private]") {
+  const support::TemporaryFolder folder;
+  Lab lab = marking::find_lab("99");
+  lab.info.recorded = folder.path() / "budgets.json";
+  write_costs(lab, measure_solution(lab, the_sandbox()));
+  check_full_marks(mark_file(lab, lab.info.solution));
+  check_fails(mark_file(lab, lab.info.starter), "efficient", {"<<<1, 1>>>"});
+}
+
+TEST_CASE("a private variant has a public lab's inputs, and files of its own", "[private]") {
+  const Lab& variant = marking::find_lab("98");
+  CHECK(info(variant).title == info(marking::find_lab("4")).title);
+  CHECK(variant.budgets.size() == 1);
+  CHECK(info(variant).solution.string().ends_with("private/98_strict_softmax/solution.cu"));
+}

@@ -1,0 +1,7 @@
+#include "labs/catalog.hpp"
+
+marking::Lab marking::lab_98_strict_softmax() {
+  Lab lab = lab_04_warp_shuffle();
+  lab.budgets = {{Metric::time, 1.1}};
+  return lab;
+}
