@@ -5,8 +5,8 @@
 // not NaN. The oscillators are chaotic, so your answer must match this code's to the last bit:
 // keep the fmaf, and change no rounding.
 //
-// This code is right but slow: neighbouring circuits pick different oscillators, so every warp
-// runs all three loops. Make a warp run one loop.
+// This code is right but slow, through warp divergence: neighbouring circuits pick different
+// oscillators, so every warp runs all three loops. Make a warp run one loop.
 
 __device__ float clamp_to_unit(float signal) { return fminf(fmaxf(signal, -1.0F), 1.0F); }
 

@@ -6,9 +6,9 @@
 // where `highest` is the row's largest value. Values may be far from 0, or -inf. A row may be
 // empty; any other has a finite value. There may be no rows.
 //
-// This code is right but slow: the lanes of a warp read and write far apart. Let several lanes
-// share a row and combine their results by shuffles. It must be efficient on rows of 8 to 24
-// values and on rows of 200 to 600.
+// This code is right but slow: the lanes of a warp read and write far apart, so nothing is
+// coalesced. Let several lanes share a row and reduce their results by shuffles. It must be
+// efficient on rows of 8 to 24 values and on rows of 200 to 600.
 
 __global__ void softmax(const float* values, const int* offsets, int rows, float* weights) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;

@@ -5,8 +5,9 @@
 // so it changes in every frame. Write each particle's last position and velocity at its own index.
 // Leave the arithmetic in steps_needed and advance as it is: the check is exact.
 //
-// This code is right but slow: almost every warp holds one fast particle, and waits for it. Trade
-// particles between the threads of a block, so that the lanes of a warp loop about equally long.
+// This code is right but slow, through warp divergence: almost every warp holds one fast particle,
+// and waits for it. Trade particles between the threads of a block, so that the lanes of a warp
+// have about the same trip count.
 
 struct Particle {
   float position;

@@ -1,13 +1,13 @@
 // Lab 6: a running total.                              ./course check 6      ./course hint 6
 //
 // Halve an even number, triple an odd one and add 1: each of the `count` numbers, 1 to 10,000,
-// comes to 1 after some steps. Write the running total of those steps:
+// comes to 1 after some steps. Write the running total (inclusive prefix sum) of those steps:
 //   totals[i] = hailstone_steps(numbers[0]) + ... + hailstone_steps(numbers[i]).
 //
 // This code is right but slow: a tile needs the total of the tile before it, and gets it by having
 // a launch of its own. Do it all in ONE kernel launch, in which each block hands its total to the
-// next. Blocks may start in any order, and not all of them fit on the GPU at once.
-// A cudaMemsetAsync is no kernel launch.
+// next. Beware of deadlock: blocks may start in any order, and not all of them fit on the GPU at
+// once. A cudaMemsetAsync is no kernel launch.
 
 constexpr int tile_size = 256;
 
@@ -18,7 +18,7 @@ __device__ int hailstone_steps(int number) {
   return steps;
 }
 
-/// The sum of `value` over this thread and those before it. All threads of the block call it.
+/// A block scan: the sum of `value` over this thread and those before it. All threads call it.
 __device__ int total_in_block(int value) {
   __shared__ int sums[tile_size];
   for (unsigned distance = 1; distance < tile_size; distance *= 2) {

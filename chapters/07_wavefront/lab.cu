@@ -8,7 +8,7 @@
 // of each recording's table to distances[r].
 //
 // This code is right but slow: there are only a few recordings, so a thread for each leaves the GPU
-// idle. Put many threads to work on one table.
+// idle. Put many threads to work on one table, as a wavefront.
 
 constexpr int max_length = 256;
 

@@ -6,7 +6,8 @@
 // them in any order.
 //
 // This code is right but slow: most rows are short, a few are very long, and one may hold half of
-// the matrix. Give every thread an equal share of the entries, whichever rows they are in.
+// the matrix. It needs load balancing: give every thread an equal share of the entries, whichever
+// rows they are in.
 
 __global__ void multiply(const float* values, const int* columns, const int* offsets, int rows,
                          const float* x, float* y) {

@@ -7,7 +7,7 @@ constexpr int max_grid_y = 65535;
 
 __global__ void fill_table(const float* a_x, const float* a_y, int rows, const float* b_x,
                            const float* b_y, int columns, float* distances) {
-  // Lanes count along x first, so x takes the index that is contiguous in memory.
+  // Lanes count along x first, so with the column in x a warp's stores are coalesced.
   const int column = blockIdx.x * blockDim.x + threadIdx.x;
   if (column >= columns) return;
   const int first_row = blockIdx.y * blockDim.y + threadIdx.y;

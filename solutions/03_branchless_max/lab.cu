@@ -1,4 +1,4 @@
-// Lab 3, solved: the branch picks data, and all lanes then run the same loop.
+// Lab 3, solved: the branch picks data, and all lanes then run one loop, without divergence.
 
 /// Every oscillator is y = gain * y * y + bias.
 struct Oscillator {

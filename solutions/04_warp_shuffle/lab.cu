@@ -4,7 +4,7 @@ constexpr int block_size = 256;
 constexpr int lanes_per_row = 8;
 constexpr unsigned all_lanes = 0xffffffff;
 
-// Exchanging with lane ^ 4, ^ 2 and ^ 1 never leaves the group, and gives every lane the result.
+// A butterfly reduction: lane ^ 4, ^ 2 and ^ 1 are in the group, and every lane gets the result.
 __device__ float group_max(float value) {
   for (int distance = lanes_per_row / 2; distance > 0; distance /= 2) {
     value = fmaxf(value, __shfl_xor_sync(all_lanes, value, distance));

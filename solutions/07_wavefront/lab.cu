@@ -1,4 +1,4 @@
-// Lab 7, solved: a block per recording, a thread per column, one anti-diagonal at a time.
+// Lab 7, solved: a block per recording, a thread per column, and a wavefront of anti-diagonals.
 
 constexpr int max_length = 256;
 

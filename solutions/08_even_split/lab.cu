@@ -1,10 +1,11 @@
-// Lab 8, solved: eight entries per thread, a search for the row, and atomics where shares meet.
+// Lab 8, solved: load balancing by eight entries per thread, with atomics where shares meet.
 
 constexpr int block_size = 256;
 constexpr int share = 8;
 constexpr unsigned all_lanes = 0xffffffff;
 
-/// The row that holds `entry`: the last one that begins at or before it, so never an empty one.
+/// The load-balancing search, or upper_bound less one: the last row that begins at or before
+/// `entry`, so never an empty one.
 __device__ int row_of(int entry, const int* offsets, int rows) {
   int low = 0;
   int high = rows;
@@ -19,7 +20,7 @@ __device__ int row_of(int entry, const int* offsets, int rows) {
   return low;
 }
 
-/// Adds each lane's `sum` to y[row], with one atomic for all the lanes that have the same row.
+/// Adds each lane's `sum` to y[row]: a segmented reduction in the warp, then one atomic per row.
 __device__ void add_by_row(float sum, int row, float* y) {
   const int lane = threadIdx.x % 32;
   for (int distance = 1; distance < 32; distance *= 2) {
