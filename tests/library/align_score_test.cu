@@ -154,13 +154,13 @@ TEST_CASE("align_score is exact with the largest scores") {
   }
 }
 
-TEST_CASE("every build of the kernel carries an alignment through four bands") {
+TEST_CASE("every build of the kernel carries an alignment through four strips") {
   for (const align::Sweep& sweep : align::all_sweeps()) {
     CAPTURE(sweep.tile_rows);
     // With free gaps the best alignment runs through all the rows of a narrow table.
     std::mt19937 random(sweep.tile_rows);
     const auto letter = [&] { return static_cast<char>(random()); };
-    std::string rows(3 * 32 * align::workers * sweep.tile_rows + 77, ' ');
+    std::string rows(3 * 32 * align::compute_warps * sweep.tile_rows + 77, ' ');
     std::string columns(133, ' ');
     std::ranges::generate(rows, letter);
     std::ranges::generate(columns, letter);
@@ -178,7 +178,7 @@ TEST_CASE("an alignment with a long gap is found wherever it lies among the sect
   const std::string read = std::string(20, 'A') + std::string(20, 'C');
   const std::string planted = std::string(20, 'A') + std::string(19, 'G') + std::string(20, 'C');
   const align::Sweep sweep = align::all_sweeps().front();
-  const int half = 32 * align::workers * sweep.tile_rows;
+  const int half = 32 * align::compute_warps * sweep.tile_rows;
   const AlignScores scores{1, -9, -1};
   const auto overlap =
       static_cast<int>(align::longest_span(4 * half, 40, scores.match, scores.gap));
@@ -201,7 +201,8 @@ TEST_CASE("align_score takes pointers of any alignment and reads only what they 
   CHECK(call.result() == 10);
 }
 
-TEST_CASE("align_score does not need blocks to start in order or to be resident together") {
+TEST_CASE("align_score does not need blocks to start in order or to be resident together",
+          "[simulator]") {
   if (!sim::simulating()) SKIP("only the simulator can be told how to start blocks");
   const sim::Options usual = sim::options();
   sim::Options hostile = usual;
@@ -290,7 +291,7 @@ TEST_CASE("align_score's scratch memory is linear in the lengths") {
   }
 }
 
-TEST_CASE("align_score is exact on long sequences") {
+TEST_CASE("align_score is exact on long sequences", "[gpu]") {
   if (sim::simulating()) SKIP("too many cells for the simulator");
   const auto [a, b] = alignment::generate(50'021, 45'007, 6);
   CHECK(score(a, b) == alignment::reference(a, b));
