@@ -54,22 +54,21 @@ Words environment_with(const Words& changes) {
   return all;
 }
 
-/// As `exec` takes them: pointers, and a null.
-std::vector<char*> c_strings(Words& words) {
+}  // namespace
+
+std::vector<char*> c_strings(const Words& words) {
   std::vector<char*> strings;
-  for (std::string& word : words) strings.push_back(word.data());
+  for (const std::string& word : words) strings.push_back(const_cast<char*>(word.c_str()));
   strings.push_back(nullptr);
   return strings;
 }
 
-}  // namespace
-
-Child::Child(Command command) {
+Child::Child(const Command& command) {
   const std::string output =
       command.output == Output::captured ? captured_.emplace().write("output", "") : "";
   // Made before the fork: after it, another thread's lock on the heap might never be released.
   const std::vector<char*> arguments = c_strings(command.words);
-  Words environment = environment_with(command.environment);
+  const Words environment = environment_with(command.environment);
   const std::vector<char*> variables = c_strings(environment);
   id_ = fork();
   if (id_ < 0) throw std::system_error(errno, std::generic_category(), command.words[0]);
@@ -101,7 +100,7 @@ Outcome Child::wait() {
   return {128 + signal, fmt::format("was killed ({})", strsignal(signal)), std::move(output)};
 }
 
-Outcome run(Command command) { return Child(std::move(command)).wait(); }
+Outcome run(const Command& command) { return Child(command).wait(); }
 
 void pass_signals_to_children() {
   passer = getpid();

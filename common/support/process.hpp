@@ -17,6 +17,9 @@ namespace support {
 
 using Words = std::vector<std::string>;
 
+/// `words` as `exec` takes them: pointers into them, and a null.
+std::vector<char*> c_strings(const Words& words);
+
 /// Where a child's standard output and error go.
 enum class Output : std::uint8_t {
   shown,     ///< Where ours do.
@@ -43,7 +46,7 @@ struct Outcome {
 /// A running command. It is killed if the thread that started it ends first.
 class Child {
  public:
-  explicit Child(Command command);
+  explicit Child(const Command& command);
 
   /// Waits for its end. Call it once.
   Outcome wait();
@@ -55,7 +58,7 @@ class Child {
 };
 
 /// Starts a command and waits for it.
-Outcome run(Command command);
+Outcome run(const Command& command);
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP end the running children and not this process, which can
 /// then report and remove its temporary files. While no child runs, they end it as usual.

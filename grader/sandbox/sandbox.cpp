@@ -23,6 +23,7 @@
 #include "grader/sandbox/keeper.hpp"
 #include "grader/sandbox/landlock.hpp"
 #include "grader/sandbox/system.hpp"
+#include "support/process.hpp"
 
 namespace sandbox {
 namespace {
@@ -80,17 +81,10 @@ std::vector<std::string> environment_for(const Command& command, const fs::path&
   return environment;
 }
 
-std::vector<char*> c_strings(const std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 /// The last steps of a command's process, which already cannot reach any file it should not.
 void limit_and_exec(const Command& command, const std::vector<std::string>& environment) {
-  const std::vector<char*> arguments = c_strings(command.arguments);
-  const std::vector<char*> variables = c_strings(environment);
+  const std::vector<char*> arguments = support::c_strings(command.arguments);
+  const std::vector<char*> variables = support::c_strings(environment);
   const Limits& limits = command.limits;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   limit(RLIMIT_CPU, limits.cpu_seconds, limits.cpu_seconds + 1);
@@ -109,10 +103,10 @@ void exec_unconfined(const Command& command, const fs::path& folder) {
   must(chdir(folder.c_str()), "enter " + folder.string());
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   limit(RLIMIT_CPU, command.limits.cpu_seconds, command.limits.cpu_seconds + 1);
-  for (char* variable : c_strings(command.environment)) {
+  for (char* variable : support::c_strings(command.environment)) {
     if (variable != nullptr) putenv(variable);
   }
-  const std::vector<char*> arguments = c_strings(command.arguments);
+  const std::vector<char*> arguments = support::c_strings(command.arguments);
   must(execv(arguments[0], arguments.data()), "run " + command.arguments[0]);
 }
 
