@@ -1,4 +1,37 @@
-add_subdirectory(machine)
+# The simulated GPU, behind sim/device.hpp. A folder includes only from those listed before it.
+set(ptx body.cpp lexer.cpp module.cpp reader.cpp)
+set(core memory.cpp)
+set(probes hazards.cpp knowledge.cpp memory_checks.cpp ordering.cpp traffic.cpp)
+set(machine
+  barriers.cpp block.cpp calls.cpp control_flow.cpp counter.cpp data_flow.cpp grid.cpp paths.cpp
+  polls.cpp rendezvous.cpp warp.cpp)
+set(instructions
+  asynchronous.cpp atomics.cpp bits.cpp collectives.cpp comparisons.cpp control.cpp conversions.cpp
+  decoder.cpp floating.cpp integer.cpp linker.cpp loads_and_stores.cpp moves.cpp requests.cpp
+  system_calls.cpp)
+set(driver driver.cpp)
+
+# One archive, since `./course sim` and the grader name it in link commands of their own.
+set(sources)
+foreach(folder ptx core probes machine instructions driver)
+  list(TRANSFORM ${folder} PREPEND ${folder}/)
+  list(APPEND sources ${${folder}})
+endforeach()
+warploops_add_module(sim_machine SOURCES ${sources})
+target_link_libraries(warploops_sim_machine PRIVATE fmt::fmt)
+
+# Results must not depend on the host: no fused operations but those that the PTX asks for. The
+# other two let loops over lanes be vectorised.
+target_compile_options(warploops_sim_machine PRIVATE
+  -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# Every chapter waits for this to compile, so only what runs for each instruction gets the effort.
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-O2;-fvect-cost-model=dynamic")
+set_source_files_properties(
+  ${ptx} ${driver} probes/hazards.cpp machine/control_flow.cpp machine/data_flow.cpp
+  instructions/asynchronous.cpp instructions/control.cpp instructions/decoder.cpp
+  instructions/linker.cpp instructions/system_calls.cpp
+  PROPERTIES COMPILE_OPTIONS -O1)
+
 add_subdirectory(explain)
 add_subdirectory(runtime)
 add_subdirectory(command)

@@ -2,7 +2,6 @@
 #include <bit>
 
 #include "sim/machine/grid.hpp"
-#include "sim/machine/linker.hpp"
 #include "sim/machine/warp.hpp"
 
 namespace sim::machine {

@@ -37,7 +37,7 @@ Grid::Grid(Hardware& hardware, const Program& program, const Launch& launch,
       warps_per_block((threads_per_block + warp_size - 1) / warp_size),
       latency(latency_by_unit(options.latencies)),
       counter(program, options),
-      hazards(program, launch.grid, launch.block, options.checks),
+      hazards(program.lines, launch.grid, launch.block, options.checks),
       ordering(hardware.logical_clock, memory.checks_meter(), launch.grid.count(), warps_per_block),
       checks(ordering, hazards, memory.checks_meter()),
       blocks_(launch.grid.count()) {
@@ -71,7 +71,8 @@ LaunchReport Grid::run() {
   } catch (const Halt& halt) {
     report.stop = halt.stop;
   } catch (const std::bad_alloc&) {
-    report.stop = {StopKind::out_of_memory, program.source(program.instructions.front().line),
+    report.stop = {StopKind::out_of_memory,
+                   source_line(program.lines, program.instructions.front().line),
                    "This launch needs more than the simulator's " +
                        std::to_string(options.memory_bytes >> 20) +
                        " MiB for running blocks or for its checks. Use a smaller input."};

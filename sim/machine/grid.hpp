@@ -12,7 +12,7 @@
 
 #include "sim/device.hpp"
 #include "sim/machine/block.hpp"
-#include "sim/probes/counter.hpp"
+#include "sim/machine/counter.hpp"
 #include "sim/probes/handovers.hpp"
 #include "sim/probes/memory_checks.hpp"
 #include "sim/probes/traffic.hpp"

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/machine/lanes.hpp"
+#include "sim/core/lanes.hpp"
 #include "sim/machine/program.hpp"
 
 namespace sim::machine {

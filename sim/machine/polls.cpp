@@ -29,7 +29,7 @@ void Polls::begin_poll(std::uint32_t pc, Lanes lanes, std::uint64_t operands) {
 
 void Polls::note_request(const Request& request, const Counts& cost) {
   if (polls_.empty()) return;
-  polls_.back().line = request.instruction->line;
+  polls_.back().line = request.line;
   polls_.back().cost += cost;
   const std::uint32_t piece = std::min(request.bytes, 8U);
   for (const int lane : Each(request.representatives())) {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/machine/memory.hpp"
-#include "sim/probes/counter.hpp"
+#include "sim/core/request.hpp"
+#include "sim/machine/counter.hpp"
 
 namespace sim::machine {
 

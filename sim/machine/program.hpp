@@ -6,22 +6,19 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/machine/lanes.hpp"
+#include "sim/core/access.hpp"
+#include "sim/core/lanes.hpp"
+#include "sim/core/lines.hpp"
 #include "sim/ptx/module.hpp"
-#include "sim/report.hpp"
 
 // A kernel and all that it calls, decoded once into the form that warps run.
 namespace sim::machine {
 
 class Warp;
 struct Instruction;
-using ptx::Space;
 
 /// Carries out one instruction for the given lanes, of which there is at least one.
 using Handler = void (*)(Warp& warp, const Instruction& instruction, Lanes lanes);
-
-/// An index that points at nothing.
-constexpr std::uint32_t nowhere = 0xffffffff;
 
 /// Where an instruction finds a row of values. A number in the PTX becomes a constant row, so
 /// handlers need not tell numbers from registers.
@@ -61,33 +58,6 @@ enum class Flow : std::uint8_t {
   collective,  ///< A shuffle, vote and so on: it waits for the lanes that its mask names.
 };
 
-/// How far the order that an access or a fence creates reaches.
-enum class Scope : std::uint8_t { none, block, device };
-
-/// How an instruction touches memory.
-struct Access {
-  enum Kind : std::uint8_t { none, load, store, atomic };
-  Kind kind = none;
-  Space space = Space::generic;
-  std::uint8_t element_bytes = 0;
-  std::uint8_t elements = 1;
-  Scope scope = Scope::none;  ///< `none` for a plain access.
-  bool acquires = false;
-  bool releases = false;
-  bool is_volatile = false;
-  bool is_read_only = false;       ///< `ld.global.nc`
-  bool overwrites = false;         ///< An exchange, for which the old value need not exist.
-  bool compares = false;           ///< A compare-and-swap.
-  bool is_guess = false;           ///< A load of the value that a compare-and-swap will check.
-  bool merges = false;             ///< On one address, `ptxas` makes one atomic of a warp's.
-  bool is_ticket = false;          ///< An atomic addition whose result is used.
-  bool listens = false;            ///< It may bring news from another thread: not plain, and used.
-  bool polls = false;              ///< It listens, and a branch depends on what it hears.
-  std::uint8_t computed_with = 0;  ///< The elements that are used for more than copying.
-
-  std::uint32_t bytes() const { return std::uint32_t{element_bytes} * elements; }
-};
-
 /// One step of a warp. A PTX instruction becomes one of these, or now and then a few.
 struct Instruction {
   Handler run = nullptr;
@@ -119,6 +89,9 @@ struct Stretch {
   std::uint32_t double_precision = 0;
   std::uint32_t special = 0;
 };
+
+/// The most local memory that one thread may have, as on a GPU.
+constexpr std::uint32_t max_stack_bytes = 512 * 1024;
 
 /// A piece of a thread's stack frame.
 struct Slot {
@@ -175,14 +148,10 @@ struct Program {
   std::vector<Call> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
   std::vector<std::string> excuses;  ///< Why each unsupported instruction is.
-  std::vector<ptx::Origin> lines;
+  LineTable lines;
   bool polls = false;
 
   const Instruction& last_of(std::uint32_t pc) const { return instructions[stretches[pc].end - 1]; }
-  SourceLine source(std::uint32_t line) const {
-    if (line == nowhere) return {};
-    return {std::string(lines[line].file), lines[line].line};
-  }
 };
 
 }  // namespace sim::machine

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/machine/memory.hpp"
+#include "sim/core/memory.hpp"
 #include "sim/machine/paths.hpp"
 #include "sim/machine/polls.hpp"
 #include "sim/machine/program.hpp"

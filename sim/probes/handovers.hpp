@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/machine/memory.hpp"
+#include "sim/core/request.hpp"
 
 namespace sim::machine {
 
@@ -21,7 +21,7 @@ class Handovers {
 
   /// Notes that other warps can read what this request writes from `time` on.
   void write(const Request& request, std::uint32_t warp, std::uint64_t time) {
-    const bool is_flag = request.instruction->access.scope != Scope::none;
+    const bool is_flag = request.access->scope != Scope::none;
     for (const int lane : Each(request.representatives())) {
       const Address address = request.identity(lane) / word_bytes;
       Word& word = words_[index_of(address)];

@@ -78,8 +78,8 @@ bool Hazards::is_new(HazardKind kind, Site site, Site other) {
 void Hazards::add(HazardKind kind, Site site, Site other, std::string message) {
   Hazard& hazard = found_.emplace_back();
   hazard.kind = kind;
-  hazard.source = program_.source(site.line);
-  hazard.other = program_.source(other.line);
+  hazard.source = source_line(lines_, site.line);
+  hazard.other = source_line(lines_, other.line);
   hazard.message = std::move(message);
   for (const Site& involved : {site, other}) {
     if (involved.line == nowhere) continue;
@@ -89,7 +89,8 @@ void Hazards::add(HazardKind kind, Site site, Site other, std::string message) {
 }
 
 void Hazards::stop(StopKind kind, Site site, const std::string& message) const {
-  throw Halt{{kind, program_.source(site.line), fmt::format("Thread {} {}", name(site), message)}};
+  throw Halt{
+      {kind, source_line(lines_, site.line), fmt::format("Thread {} {}", name(site), message)}};
 }
 
 void Hazards::stop_with(StopKind stop, HazardKind kind, Site site, Site other,
@@ -114,7 +115,7 @@ void Hazards::race(Site site, bool writes, Site earlier, bool wrote, Gap gap,
   if (!is_new(HazardKind::race, site, earlier)) return;
   // A read that came too early found nothing written, but it is the race that needs mending.
   if (!wrote) {
-    std::erase_if(found_, [source = program_.source(earlier.line)](const Hazard& hazard) {
+    std::erase_if(found_, [source = source_line(lines_, earlier.line)](const Hazard& hazard) {
       return hazard.kind == HazardKind::uninitialised_read && hazard.source == source;
     });
   }

@@ -5,13 +5,14 @@
 #include <tuple>
 #include <vector>
 
-#include "sim/machine/memory.hpp"
-#include "sim/machine/program.hpp"
+#include "sim/core/lanes.hpp"
+#include "sim/core/lines.hpp"
+#include "sim/core/memory.hpp"
 #include "sim/report.hpp"
 
 namespace sim::machine {
 
-/// A thread at a line of the program.
+/// A thread at a source line.
 struct Site {
   std::uint64_t block = 0;
   std::uint32_t thread = 0;
@@ -32,8 +33,8 @@ enum class Gap : std::uint8_t { within_warp, between_warps, no_release, no_acqui
 /// Puts the bugs of one launch into words, once for each kind and pair of lines.
 class Hazards {
  public:
-  Hazards(const Program& program, Dim3 grid, Dim3 block, bool checks)
-      : program_(program), grid_(grid), block_(block), checks_(checks) {}
+  Hazards(const LineTable& lines, Dim3 grid, Dim3 block, bool checks)
+      : lines_(lines), grid_(grid), block_(block), checks_(checks) {}
 
   void uninitialised_read(Site site, const Segment& segment, std::uint64_t offset);
   void race(Site site, bool writes, Site earlier, bool wrote, Gap gap, const Segment& segment,
@@ -62,7 +63,7 @@ class Hazards {
                               const std::string& message);
   std::string name(Site site) const;
 
-  const Program& program_;
+  const LineTable& lines_;
   Dim3 grid_;
   Dim3 block_;
   bool checks_;

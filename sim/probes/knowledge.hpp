@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "sim/machine/lanes.hpp"
-#include "sim/machine/storage.hpp"
+#include "sim/core/lanes.hpp"
+#include "sim/core/storage.hpp"
 
 namespace sim::machine {
 

@@ -10,15 +10,14 @@ namespace {
 /// `volatile` is how CUB and much older code poll global memory, so there it counts as a relaxed
 /// atomic. In shared memory it is how code assumed that lanes move together, so there it is plain.
 Scope scope_of(const Request& request) {
-  const Access& access = request.instruction->access;
+  const Access& access = *request.access;
   // The usual compare-and-swap loop starts from a plain read, and does not rely on it.
   if (access.is_guess) return Scope::device;
   return access.is_volatile && request.segment->space == Space::shared ? Scope::none : access.scope;
 }
 
 Site site_of(const WarpOrdering& warp, const Request& request, int lane) {
-  return {warp.block->index, warp.first_thread - warp.block->first_thread + lane,
-          request.instruction->line};
+  return {warp.block->index, warp.first_thread - warp.block->first_thread + lane, request.line};
 }
 
 template <class Cell>
@@ -88,7 +87,7 @@ class RaceCheck {
                  warp.synced,
                  warp.pairs.empty() ? nullptr : warp.pairs.data()},
         stamp_{warp.first_thread, ordering.now(),
-               Stamp::describe(request.instruction->line, scope_of(request))} {}
+               Stamp::describe(request.line, scope_of(request))} {}
 
   bool has_writes() const { return shadow_.last_write >= horizon_.since; }
 
@@ -189,7 +188,7 @@ class RaceCheck {
 
 void MemoryChecks::check(WarpOrdering& warp, const Request& request, Lanes unchanged) {
   if (request.segment->space == Space::constant) return;
-  const Access& access = request.instruction->access;
+  const Access& access = *request.access;
   const bool is_flag = scope_of(request) != Scope::none;
   if (is_flag && access.kind != Access::store) ordering_.receive(warp, request);
   check_races(warp, request, unchanged);
@@ -198,7 +197,7 @@ void MemoryChecks::check(WarpOrdering& warp, const Request& request, Lanes uncha
 }
 
 void MemoryChecks::check_races(const WarpOrdering& warp, const Request& request, Lanes unchanged) {
-  const Access& access = request.instruction->access;
+  const Access& access = *request.access;
   const RaceCheck race(warp, request, ordering_, hazards_);
   if (access.kind == Access::store) {
     prepare_shadow(meter_, request, true);
@@ -224,8 +223,7 @@ void MemoryChecks::check_races(const WarpOrdering& warp, const Request& request,
 }
 
 void MemoryChecks::check_written(const WarpOrdering& warp, const Request& request) {
-  const Instruction& instruction = *request.instruction;
-  const Access& access = instruction.access;
+  const Access& access = *request.access;
   Segment& segment = *request.segment;
   const bool is_run = request.pattern == Request::consecutive;
   const std::uint64_t first = request.offset(first_lane(request.lanes));
@@ -237,7 +235,7 @@ void MemoryChecks::check_written(const WarpOrdering& warp, const Request& reques
   }
 
   // CUB reads the unused end of a tile in shared memory, and throws it away.
-  const bool may_be_unwritten = instruction.in_library && segment.space == Space::shared;
+  const bool may_be_unwritten = request.in_library && segment.space == Space::shared;
   const bool reads = access.kind != Access::store && (!access.overwrites || access.listens);
   for (const int lane : Each(request.representatives())) {
     const std::uint64_t offset = request.offset(lane);

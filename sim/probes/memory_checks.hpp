@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/machine/memory.hpp"
+#include "sim/core/request.hpp"
 #include "sim/probes/hazards.hpp"
 #include "sim/probes/ordering.hpp"
 

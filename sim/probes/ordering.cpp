@@ -95,7 +95,7 @@ void Ordering::fence(WarpOrdering& warp, Lanes lanes, Scope scope) {
 
 void Ordering::receive(WarpOrdering& warp, const Request& request) {
   if (flags_.empty()) return;
-  const Access& access = request.instruction->access;
+  const Access& access = *request.access;
   for (const int lane : Each(request.representatives())) {
     const auto found = flags_.find(request.identity(lane));
     if (found == flags_.end()) continue;
@@ -109,7 +109,7 @@ void Ordering::receive(WarpOrdering& warp, const Request& request) {
 }
 
 void Ordering::send(WarpOrdering& warp, const Request& request) {
-  const Access& access = request.instruction->access;
+  const Access& access = *request.access;
   Message message = warp.fenced;
   if (access.releases) {
     message.near.learn(snapshot(warp, request.lanes));

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/machine/memory.hpp"
+#include "sim/core/request.hpp"
 #include "sim/probes/knowledge.hpp"
 
 namespace sim::machine {

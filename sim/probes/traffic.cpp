@@ -81,7 +81,7 @@ void Traffic::start_launch(const Options& options, bool cold_cache) {
 
 std::uint32_t Traffic::measure(const Request& request, std::uint32_t multiprocessor, Counts& counts,
                                Work& work) {
-  if (request.instruction->access.kind == Access::atomic) {
+  if (request.access->kind == Access::atomic) {
     counts.atomics += count_lanes(request.lanes);
   }
   switch (request.segment->space) {
@@ -96,7 +96,7 @@ std::uint32_t Traffic::measure(const Request& request, std::uint32_t multiproces
 
 std::uint32_t Traffic::measure_global(const Request& request, Cache& l1, Counts& counts,
                                       Work& work) {
-  const Access& access = request.instruction->access;
+  const Access& access = *request.access;
   Distinct sectors;
   const std::uint32_t fewest = divide_up(find_sectors(request, sectors), sector_bytes);
   if (access.kind == Access::load) {
@@ -136,7 +136,7 @@ std::uint32_t Traffic::measure_global(const Request& request, Cache& l1, Counts&
 
 // One pass serves one word from each bank, to as many lanes as want it.
 std::uint32_t Traffic::measure_shared(const Request& request, Counts& counts, Work& work) const {
-  const bool is_atomic = request.instruction->access.kind == Access::atomic;
+  const bool is_atomic = request.access->kind == Access::atomic;
   std::uint32_t fewest = 1;
   std::uint32_t passes = 1;
   if (request.pattern == Request::consecutive) {

@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "sim/core/request.hpp"
 #include "sim/device.hpp"
-#include "sim/machine/memory.hpp"
 
 namespace sim::machine {
 

@@ -10,7 +10,7 @@ warploops_add_module(sim_sanitized SOURCES ${machine_sources} LIBRARIES fmt::fmt
 target_compile_definitions(warploops_sim_sanitized PRIVATE _GLIBCXX_ASSERTIONS)
 target_compile_options(warploops_sim_sanitized PRIVATE ${machine_options} ${sanitizers} -O0)
 target_link_options(warploops_sim_sanitized INTERFACE ${sanitizers})
-target_precompile_headers(warploops_sim_sanitized PRIVATE ${machine_folder}/grid.hpp)
+target_precompile_headers(warploops_sim_sanitized PRIVATE ${machine_folder}/machine/grid.hpp)
 set_target_properties(warploops_sim_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 # Real PTX, for the mutations to start from.

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/instructions/each_lane.hpp"
+#include "sim/instructions/families.hpp"
+#include "sim/instructions/requests.hpp"
 #include "sim/machine/grid.hpp"
-#include "sim/machine/instructions/each_lane.hpp"
-#include "sim/machine/instructions/families.hpp"
-#include "sim/machine/instructions/requests.hpp"
 
 namespace sim::machine {
 namespace {

@@ -1,11 +1,11 @@
 // `ld` and `st`.
 #include <cstring>
 
+#include "sim/instructions/each_lane.hpp"
+#include "sim/instructions/families.hpp"
+#include "sim/instructions/linker.hpp"
+#include "sim/instructions/requests.hpp"
 #include "sim/machine/grid.hpp"
-#include "sim/machine/instructions/each_lane.hpp"
-#include "sim/machine/instructions/families.hpp"
-#include "sim/machine/instructions/requests.hpp"
-#include "sim/machine/linker.hpp"
 
 namespace sim::machine {
 namespace {

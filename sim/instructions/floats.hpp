@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "sim/machine/instructions/each_lane.hpp"
+#include "sim/instructions/each_lane.hpp"
 
 // Hosts disagree on the bits of a NaN, so each result that can be one is made the GPU's.
 namespace sim::machine {

@@ -12,9 +12,6 @@
 
 namespace sim::machine {
 
-/// The most local memory that one thread may have, as on a GPU.
-constexpr std::uint32_t max_stack_bytes = 512 * 1024;
-
 /// A module whose variables have their places in memory.
 struct LoadedModule {
   ptx::Module syntax;

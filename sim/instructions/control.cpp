@@ -1,7 +1,7 @@
 // Branches, calls, barriers and the ends of threads. `Warp::follow` carries them out.
+#include "sim/instructions/families.hpp"
+#include "sim/instructions/linker.hpp"
 #include "sim/machine/grid.hpp"
-#include "sim/machine/instructions/families.hpp"
-#include "sim/machine/linker.hpp"
 
 namespace sim::machine {
 namespace {
@@ -12,7 +12,7 @@ void trap(Warp& warp, const Instruction& instruction, Lanes lanes) {
 
 void stop_unsupported(Warp& warp, const Instruction& instruction, Lanes /*lanes*/) {
   const Program& program = warp.grid().program;
-  throw Halt{{StopKind::unsupported, program.source(instruction.line),
+  throw Halt{{StopKind::unsupported, source_line(program.lines, instruction.line),
               program.excuses[instruction.variant]}};
 }
 

@@ -1,8 +1,8 @@
 // Comparisons and selections: how a GPU chooses without a branch.
 #include <cmath>
 
-#include "sim/machine/instructions/families.hpp"
-#include "sim/machine/instructions/floats.hpp"
+#include "sim/instructions/families.hpp"
+#include "sim/instructions/floats.hpp"
 
 namespace sim::machine {
 namespace {

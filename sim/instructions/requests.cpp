@@ -1,4 +1,4 @@
-#include "sim/machine/instructions/requests.hpp"
+#include "sim/instructions/requests.hpp"
 
 #include "sim/machine/grid.hpp"
 
@@ -92,7 +92,9 @@ Requests::Requests(Warp& warp, const Instruction& instruction, Lanes lanes)
       addresses_[lane] = window + (bases[lane] + static_cast<std::uint32_t>(offset));
     }
   }
-  request_.instruction = &instruction;
+  request_.access = &instruction.access;
+  request_.line = instruction.line;
+  request_.in_library = instruction.in_library;
   request_.bytes = instruction.access.bytes();
   request_.addresses = &addresses_;
 }

@@ -7,10 +7,10 @@
 #include <span>
 #include <string_view>
 
+#include "sim/core/access.hpp"
+#include "sim/core/shadow.hpp"
+#include "sim/core/storage.hpp"
 #include "sim/device.hpp"
-#include "sim/machine/program.hpp"
-#include "sim/machine/storage.hpp"
-#include "sim/probes/shadow.hpp"
 
 namespace sim::machine {
 
@@ -105,27 +105,6 @@ class Memory {
   std::map<Address, Segment> segments_;
   std::array<Segment*, 256> recent_{};
   Address next_ = window::global;
-};
-
-/// The part of one warp's access that falls in one segment.
-struct Request {
-  enum Pattern : std::uint8_t {
-    scattered,
-    consecutive,  ///< Neighbouring lanes, on neighbouring addresses.
-    same,         ///< All lanes on one address.
-  };
-  const Instruction* instruction = nullptr;
-  Segment* segment = nullptr;
-  Lanes lanes = 0;
-  std::uint32_t bytes = 0;  ///< Per lane.
-  Pattern pattern = scattered;
-  const WideRow* addresses = nullptr;
-
-  std::uint64_t offset(int lane) const { return (*addresses)[lane] - segment->base; }
-  std::byte* data(int lane) const { return segment->data + offset(lane); }
-  Address identity(int lane) const { return segment->identity + offset(lane); }
-  /// Lanes that between them touch every address that the request does.
-  Lanes representatives() const { return pattern == same ? lane_bit(first_lane(lanes)) : lanes; }
 };
 
 }  // namespace sim::machine

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "sim/machine/program.hpp"
-#include "sim/machine/storage.hpp"
+#include "sim/core/access.hpp"
+#include "sim/core/storage.hpp"
 
 // What the checks remember about the bytes of a segment.
 namespace sim::machine {

@@ -1,4 +1,4 @@
-#include "sim/probes/counter.hpp"
+#include "sim/machine/counter.hpp"
 
 #include <utility>
 
@@ -54,7 +54,7 @@ void Counter::finish(LaunchReport& report) {
   for (std::uint32_t line = 0; line < lines_.size(); ++line) {
     if (lines_[line] == Counts{}) continue;
     reported_as[line] = static_cast<std::uint32_t>(report.lines.size());
-    report.lines.push_back({program_.source(line), lines_[line]});
+    report.lines.push_back({source_line(program_.lines, line), lines_[line]});
     report.counts += lines_[line];
   }
   for (WarpTrace& life : traces_) {

@@ -3,8 +3,8 @@
 #include <cfenv>
 #include <cmath>
 
-#include "sim/machine/instructions/families.hpp"
-#include "sim/machine/instructions/floats.hpp"
+#include "sim/instructions/families.hpp"
+#include "sim/instructions/floats.hpp"
 
 namespace sim::machine {
 namespace {

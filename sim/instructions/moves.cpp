@@ -1,10 +1,10 @@
 // `mov` and `cvta`, and the special registers.
 #include <algorithm>
 
+#include "sim/instructions/each_lane.hpp"
+#include "sim/instructions/families.hpp"
+#include "sim/instructions/linker.hpp"
 #include "sim/machine/grid.hpp"
-#include "sim/machine/instructions/each_lane.hpp"
-#include "sim/machine/instructions/families.hpp"
-#include "sim/machine/linker.hpp"
 
 namespace sim::machine {
 namespace {

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "sim/machine/decoder.hpp"
+#include "sim/instructions/decoder.hpp"
 #include "sim/machine/warp.hpp"
 
 // Makes a handler for a warp out of a function for one lane: `vectorised<add<u32>>()`.

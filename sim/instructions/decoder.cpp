@@ -1,10 +1,10 @@
-#include "sim/machine/decoder.hpp"
+#include "sim/instructions/decoder.hpp"
 
 #include <algorithm>
 
-#include "sim/machine/instructions/families.hpp"
-#include "sim/machine/linker.hpp"
-#include "sim/machine/memory.hpp"
+#include "sim/core/memory.hpp"
+#include "sim/instructions/families.hpp"
+#include "sim/instructions/linker.hpp"
 
 namespace sim::machine {
 

@@ -1,4 +1,4 @@
-#include "sim/machine/memory.hpp"
+#include "sim/core/memory.hpp"
 
 #include <iterator>
 #include <utility>

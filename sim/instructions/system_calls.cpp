@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "sim/instructions/families.hpp"
+#include "sim/instructions/linker.hpp"
+#include "sim/instructions/requests.hpp"
 #include "sim/machine/grid.hpp"
-#include "sim/machine/instructions/families.hpp"
-#include "sim/machine/instructions/requests.hpp"
-#include "sim/machine/linker.hpp"
 
 namespace sim::machine {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/machine/instructions/families.hpp"
-#include "sim/machine/instructions/floats.hpp"
+#include "sim/instructions/families.hpp"
+#include "sim/instructions/floats.hpp"
 
 namespace sim::machine {
 namespace {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/instructions/families.hpp"
+#include "sim/instructions/floats.hpp"
+#include "sim/instructions/requests.hpp"
 #include "sim/machine/grid.hpp"
-#include "sim/machine/instructions/families.hpp"
-#include "sim/machine/instructions/floats.hpp"
-#include "sim/machine/instructions/requests.hpp"
 
 namespace sim::machine {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/machine/decoder.hpp"
+#include "sim/instructions/decoder.hpp"
 
 // The instruction set, by family. Each of these returns false if the opcode is not its own.
 namespace sim::machine {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/machine/decoder.hpp"
+#include "sim/instructions/decoder.hpp"
 #include "sim/machine/warp.hpp"
 
 namespace sim::machine {

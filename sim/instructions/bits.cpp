@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "sim/machine/instructions/each_lane.hpp"
-#include "sim/machine/instructions/families.hpp"
+#include "sim/instructions/each_lane.hpp"
+#include "sim/instructions/families.hpp"
 
 namespace sim::machine {
 namespace {

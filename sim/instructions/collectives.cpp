@@ -2,9 +2,9 @@
 // handlers runs, the lanes have met (see rendezvous.cpp) and left their values in the exchange.
 #include <algorithm>
 
+#include "sim/instructions/each_lane.hpp"
+#include "sim/instructions/families.hpp"
 #include "sim/machine/grid.hpp"
-#include "sim/machine/instructions/each_lane.hpp"
-#include "sim/machine/instructions/families.hpp"
 
 namespace sim::machine {
 namespace {

@@ -1,11 +1,11 @@
-#include "sim/machine/linker.hpp"
+#include "sim/instructions/linker.hpp"
 
 #include <algorithm>
 #include <string>
 
+#include "sim/core/memory.hpp"
+#include "sim/instructions/decoder.hpp"
 #include "sim/machine/analysis.hpp"
-#include "sim/machine/decoder.hpp"
-#include "sim/machine/memory.hpp"
 
 namespace sim::machine {
 

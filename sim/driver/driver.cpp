@@ -1,10 +1,11 @@
-// The machine behind `Device`: modules, memory as the host sees it, and the rules of a launch.
+// The driver, which implements `Device`: modules, memory as the host sees it, and the rules of a
+// launch.
 #include <algorithm>
 #include <deque>
 
 #include "sim/device.hpp"
+#include "sim/instructions/linker.hpp"
 #include "sim/machine/grid.hpp"
-#include "sim/machine/linker.hpp"
 
 namespace sim::machine {
 namespace {
@@ -61,9 +62,9 @@ std::vector<std::byte> pass_arguments(Program& program, std::span<const std::byt
   return laid_out;
 }
 
-class Machine final : public Device {
+class Driver final : public Device {
  public:
-  Machine(const Options& options, std::function<void(const Progress&)> on_progress)
+  Driver(const Options& options, std::function<void(const Progress&)> on_progress)
       : hardware_(options) {
     configure(options);
     hardware_.on_progress = std::move(on_progress);
@@ -297,7 +298,7 @@ std::uint32_t resident_blocks(std::uint32_t threads, std::size_t shared_bytes) {
 
 std::unique_ptr<Device> make_machine(const Options& options,
                                      std::function<void(const Progress&)> on_progress) {
-  return std::make_unique<machine::Machine>(options, std::move(on_progress));
+  return std::make_unique<machine::Driver>(options, std::move(on_progress));
 }
 
 }  // namespace sim

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/ptx/module.hpp"
+
+namespace sim::machine {
+
+using ptx::Space;
+
+/// How far the order that an access or a fence creates reaches.
+enum class Scope : std::uint8_t { none, block, device };
+
+/// How an instruction touches memory.
+struct Access {
+  enum Kind : std::uint8_t { none, load, store, atomic };
+  Kind kind = none;
+  Space space = Space::generic;
+  std::uint8_t element_bytes = 0;
+  std::uint8_t elements = 1;
+  Scope scope = Scope::none;  ///< `none` for a plain access.
+  bool acquires = false;
+  bool releases = false;
+  bool is_volatile = false;
+  bool is_read_only = false;       ///< `ld.global.nc`
+  bool overwrites = false;         ///< An exchange, for which the old value need not exist.
+  bool compares = false;           ///< A compare-and-swap.
+  bool is_guess = false;           ///< A load of the value that a compare-and-swap will check.
+  bool merges = false;             ///< On one address, `ptxas` makes one atomic of a warp's.
+  bool is_ticket = false;          ///< An atomic addition whose result is used.
+  bool listens = false;            ///< It may bring news from another thread: not plain, and used.
+  bool polls = false;              ///< It listens, and a branch depends on what it hears.
+  std::uint8_t computed_with = 0;  ///< The elements that are used for more than copying.
+
+  std::uint32_t bytes() const { return std::uint32_t{element_bytes} * elements; }
+};
+
+}  // namespace sim::machine

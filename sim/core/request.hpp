@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "sim/core/access.hpp"
+#include "sim/core/lanes.hpp"
+#include "sim/core/memory.hpp"
+
+namespace sim::machine {
+
+/// The part of one warp's access that falls in one segment. This is all that the probes see of
+/// a load, a store or an atomic.
+struct Request {
+  enum Pattern : std::uint8_t {
+    scattered,
+    consecutive,  ///< Neighbouring lanes, on neighbouring addresses.
+    same,         ///< All lanes on one address.
+  };
+  const Access* access = nullptr;
+  std::uint32_t line = 0;
+  bool in_library = false;  ///< Made by CUB, Thrust or cooperative groups.
+  Segment* segment = nullptr;
+  Lanes lanes = 0;
+  std::uint32_t bytes = 0;  ///< Per lane.
+  Pattern pattern = scattered;
+  const WideRow* addresses = nullptr;
+
+  std::uint64_t offset(int lane) const { return (*addresses)[lane] - segment->base; }
+  std::byte* data(int lane) const { return segment->data + offset(lane); }
+  Address identity(int lane) const { return segment->identity + offset(lane); }
+  /// Lanes that between them touch every address that the request does.
+  Lanes representatives() const { return pattern == same ? lane_bit(first_lane(lanes)) : lanes; }
+};
+
+}  // namespace sim::machine
