@@ -21,21 +21,21 @@ bool fits(Dim3 size, Dim3 limit) {
 }
 
 struct Kernel {
-  Program program;
+  DecodedKernel decoded;
   KernelInfo info;
 };
 
-KernelInfo describe(const Program& program, const ptx::Module& module) {
+KernelInfo describe(const DecodedKernel& kernel, const ptx::Module& module) {
   KernelInfo info;
-  for (const Slot& slot : program.parameters) info.parameter_sizes.push_back(slot.bytes);
+  for (const Slot& slot : kernel.parameters) info.parameter_sizes.push_back(slot.bytes);
   std::uint64_t shared_bytes = 0;
-  for (const SharedVariable& variable : program.shared) shared_bytes += variable.bytes;
-  shared_bytes -= program.shared[Program::reserved_shared].bytes;
+  for (const SharedVariable& variable : kernel.shared) shared_bytes += variable.bytes;
+  shared_bytes -= kernel.shared[DecodedKernel::reserved_shared].bytes;
   require(shared_bytes <= limits::shared_bytes_per_block, ErrorCode::invalid_ptx,
           "the kernel declares more than 48 KiB of shared memory");
   info.static_shared_bytes = static_cast<std::uint32_t>(shared_bytes);
-  info.local_bytes = program.routines.front().stack_bytes;
-  const std::uint64_t stated = module.functions[program.routines.front().function].max_threads;
+  info.local_bytes = kernel.routines.front().stack_bytes;
+  const std::uint64_t stated = module.functions[kernel.routines.front().function].max_threads;
   if (stated != 0 && stated < info.max_threads)
     info.max_threads = static_cast<std::uint32_t>(stated);
   info.target = module.target;
@@ -43,20 +43,20 @@ KernelInfo describe(const Program& program, const ptx::Module& module) {
 }
 
 /// Lays the arguments out as the kernel's parameters, and fills the rows that hold them.
-std::vector<std::byte> pass_arguments(Program& program, std::span<const std::byte> arguments) {
-  std::vector<std::byte> laid_out(program.parameter_bytes);
-  for (const Slot& slot : program.parameters) {
+std::vector<std::byte> pass_arguments(DecodedKernel& kernel, std::span<const std::byte> arguments) {
+  std::vector<std::byte> laid_out(kernel.parameter_bytes);
+  for (const Slot& slot : kernel.parameters) {
     require(slot.bytes <= arguments.size(), ErrorCode::invalid_value, "too few bytes of arguments");
     std::copy_n(arguments.begin(), slot.bytes, laid_out.begin() + slot.offset);
     arguments = arguments.subspan(slot.bytes);
   }
   require(arguments.empty(), ErrorCode::invalid_value, "too many bytes of arguments");
-  for (const ArgumentRow& argument : program.argument_rows) {
+  for (const ArgumentRow& argument : kernel.argument_rows) {
     const std::uint64_t bits = read_value(&laid_out[argument.offset], argument.type);
     if (argument.row.wide) {
-      program.wide_constants[argument.row.row].fill(bits);
+      kernel.wide_constants[argument.row.row].fill(bits);
     } else {
-      program.narrow_constants[argument.row.row].fill(static_cast<std::uint32_t>(bits));
+      kernel.narrow_constants[argument.row.row].fill(static_cast<std::uint32_t>(bits));
     }
   }
   return laid_out;
@@ -109,9 +109,9 @@ class Driver final : public Device {
     const std::pair key(module, function->second);
     if (!kernel_ids_.contains(key)) {
       Kernel kernel;
-      Linker linker(loaded, kernel.program, memory().code_meter().left());
+      Linker linker(loaded, kernel.decoded, memory().code_meter().left());
       linker.link(function->second);
-      kernel.info = describe(kernel.program, loaded.syntax);
+      kernel.info = describe(kernel.decoded, loaded.syntax);
       memory().code_meter().charge(linker.footprint());
       kernel_ids_[key] = kernel.info.id = static_cast<KernelId>(kernels_.size());
       kernels_.push_back(std::move(kernel));
@@ -176,12 +176,12 @@ class Driver final : public Device {
     require(launch.kernel < kernels_.size(), ErrorCode::invalid_value, "there is no such kernel");
     Kernel& kernel = kernels_[launch.kernel];
     const std::uint64_t places = places_for(launch, kernel.info);
-    std::vector<std::byte> arguments = pass_arguments(kernel.program, launch.arguments);
+    std::vector<std::byte> arguments = pass_arguments(kernel.decoded, launch.arguments);
     if (hardware_.logical_clock > UINT32_MAX / 2) {
       hardware_.logical_clock = 0;
       memory().forget_accesses();
     }
-    return Grid(hardware_, kernel.program, launch, arguments, places).run();
+    return Grid(hardware_, kernel.decoded, launch, arguments, places).run();
   }
 
  private:

@@ -11,9 +11,9 @@ void trap(Warp& warp, const Instruction& instruction, Lanes lanes) {
 }
 
 void stop_unsupported(Warp& warp, const Instruction& instruction, Lanes /*lanes*/) {
-  const Program& program = warp.grid().program;
-  throw Halt{{StopKind::unsupported, source_line(program.lines, instruction.line),
-              program.excuses[instruction.variant]}};
+  const DecodedKernel& kernel = warp.grid().kernel;
+  throw Halt{{StopKind::unsupported, source_line(kernel.lines, instruction.line),
+              kernel.excuses[instruction.variant]}};
 }
 
 void sleep(Warp& warp, const Instruction& instruction, Lanes lanes) {
@@ -38,7 +38,7 @@ void decode_branch_table(Decoder& decoder) {
   std::vector<std::uint32_t> targets;
   for (const ptx::Operand& target : statements[list].operands)
     targets.push_back(label_of(decoder, target));
-  auto& tables = decoder.linker().program().branch_tables;
+  auto& tables = decoder.linker().kernel().branch_tables;
   constexpr std::size_t max_tables = 1024;
   decoder.require(tables.size() < max_tables, "this often in one kernel");
   tables.push_back(std::move(targets));
@@ -66,8 +66,8 @@ void decode_call(Decoder& decoder) {
       call.arguments.push_back(decoder.slot_of(term));
   }
   Linker& linker = decoder.linker();
-  const auto number = static_cast<std::uint32_t>(linker.program().calls.size());
-  linker.program().calls.push_back(std::move(call));
+  const auto number = static_cast<std::uint32_t>(linker.kernel().calls.size());
+  linker.kernel().calls.push_back(std::move(call));
 
   if (function.kind != Term::symbol) linker.need_all_functions();
   if (function.kind == Term::symbol && !linker.defines_function(function.name) &&
@@ -107,7 +107,7 @@ void decode_barrier(Decoder& decoder) {
 }  // namespace
 
 void emit_unsupported(Decoder& decoder, std::string why) {
-  std::vector<std::string>& excuses = decoder.linker().program().excuses;
+  std::vector<std::string>& excuses = decoder.linker().kernel().excuses;
   decoder.emit(Flow::stop, stop_unsupported).variant = static_cast<std::uint32_t>(excuses.size());
   excuses.push_back(std::move(why) + ".");
 }

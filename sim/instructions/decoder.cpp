@@ -9,19 +9,19 @@
 namespace sim::machine {
 
 Decoder::Decoder(Linker& linker, const ptx::Function& function, Routine& routine)
-    : linker_(linker), function_(function), code_(linker.program().instructions) {
+    : linker_(linker), function_(function), code_(linker.kernel().instructions) {
   for (const Type type : function.registers) wide_.push_back(type.is_wide());
   lay_out_frame(routine);
 }
 
 // Local variables and the parameters of calls live in each thread's stack frame.
 void Decoder::lay_out_frame(Routine& routine) {
-  Program& program = linker_.program();
+  DecodedKernel& kernel = linker_.kernel();
   for (const ptx::Variable& variable : function_.variables) {
     const std::size_t index = slots_.size();
     const bool is_launch_argument = function_.is_kernel && index < function_.parameter_count;
     const bool is_in_frame = variable.space == Space::local || variable.space == Space::param;
-    std::uint32_t& used = is_launch_argument ? program.parameter_bytes : routine.stack_bytes;
+    std::uint32_t& used = is_launch_argument ? kernel.parameter_bytes : routine.stack_bytes;
     const std::uint64_t limit = is_launch_argument ? limits::parameter_bytes : max_stack_bytes;
     Slot& slot = slots_.emplace_back();
     if (!is_in_frame) continue;
@@ -34,7 +34,7 @@ void Decoder::lay_out_frame(Routine& routine) {
     slot.bytes = static_cast<std::uint32_t>(variable.bytes);
     used = slot.offset + slot.bytes;
     if (is_launch_argument) {
-      program.parameters.push_back(slot);
+      kernel.parameters.push_back(slot);
     } else if (index < function_.result_count) {
       routine.results.push_back(slot);
     } else if (index < function_.result_count + function_.parameter_count) {

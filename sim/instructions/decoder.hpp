@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/machine/program.hpp"
+#include "sim/machine/decoded_kernel.hpp"
 #include "sim/ptx/module.hpp"
 
 namespace sim::machine {
@@ -39,7 +39,7 @@ class Decoder {
  public:
   Decoder(Linker& linker, const ptx::Function& function, Routine& routine);
 
-  /// Appends at least one instruction to the program.
+  /// Appends at least one instruction to the kernel.
   void decode(const ptx::Statement& statement);
 
   /// Whether each register has 64 bits. Until rows are assigned, `Operand::row` indexes this.

@@ -17,12 +17,12 @@ Address LoadedModule::address_of(std::string_view name) const {
   return found == syntax.function_named.end() ? 0 : window::functions + found->second;
 }
 
-void Linker::link(std::uint32_t kernel) {
-  program_.name = module_.syntax.functions[kernel].name;
+void Linker::link(std::uint32_t function) {
+  kernel_.name = module_.syntax.functions[function].name;
   is_needed_.resize(module_.syntax.functions.size());
-  needed_ = {kernel};
+  needed_ = {function};
   // Decoding a function adds those that it calls.
-  while (program_.routines.size() < needed_.size()) decode(needed_[program_.routines.size()]);
+  while (kernel_.routines.size() < needed_.size()) decode(needed_[kernel_.routines.size()]);
 }
 
 void Linker::decode(std::uint32_t function) {
@@ -34,9 +34,9 @@ void Linker::decode(std::uint32_t function) {
 
   std::vector<std::uint32_t> statement_starts;
   const auto append = [&](const ptx::Statement& statement) {
-    statement_starts.push_back(static_cast<std::uint32_t>(program_.instructions.size()));
+    statement_starts.push_back(static_cast<std::uint32_t>(kernel_.instructions.size()));
     decoder.decode(statement);
-    grow((program_.instructions.size() - statement_starts.back()) * 3 * sizeof(Instruction));
+    grow((kernel_.instructions.size() - statement_starts.back()) * 3 * sizeof(Instruction));
     for (const ptx::Operand& operand : statement.operands)
       grow(operand.terms.size() * sizeof(Slot));
   };
@@ -45,18 +45,18 @@ void Linker::decode(std::uint32_t function) {
   append({"ret", {}, {}, syntax.statements.empty() ? 0 : syntax.statements.back().location});
 
   const std::size_t registers = decoder.register_widths().size();
-  find_polls(program_, statement_starts.front(), registers);
-  routine.entry = cut_into_stretches(program_, statement_starts);
-  find_joins(program_, routine.entry);
-  assign_rows(program_, routine, registers);
-  program_.routines.push_back(std::move(routine));
+  find_polls(kernel_, statement_starts.front(), registers);
+  routine.entry = cut_into_stretches(kernel_, statement_starts);
+  find_joins(kernel_, routine.entry);
+  assign_rows(kernel_, routine, registers);
+  kernel_.routines.push_back(std::move(routine));
 }
 
 void Linker::grow(std::uint64_t bytes) {
   footprint_ += bytes;
   if (footprint_ > std::min<std::uint64_t>(max_bytes_, UINT32_MAX)) {
     throw Error(ErrorCode::invalid_ptx,
-                std::string(program_.name) + " is too large for the simulator's memory");
+                std::string(kernel_.name) + " is too large for the simulator's memory");
   }
 }
 
@@ -76,12 +76,12 @@ bool Linker::defines_function(std::string_view name) const {
 }
 
 Operand Linker::new_constant(std::uint64_t bits, bool wide) {
-  const std::size_t row = wide ? program_.wide_constants.size() : program_.narrow_constants.size();
+  const std::size_t row = wide ? kernel_.wide_constants.size() : kernel_.narrow_constants.size();
   grow(sizeof(WideRow));
   if (wide) {
-    program_.wide_constants.emplace_back().fill(bits);
+    kernel_.wide_constants.emplace_back().fill(bits);
   } else {
-    program_.narrow_constants.emplace_back().fill(static_cast<std::uint32_t>(bits));
+    kernel_.narrow_constants.emplace_back().fill(static_cast<std::uint32_t>(bits));
   }
   return {static_cast<std::uint32_t>(row), 0, Operand::constants, wide};
 }
@@ -94,29 +94,29 @@ Operand Linker::constant(std::uint64_t bits, bool wide) {
 
 Operand Linker::constant(const NarrowRow& row) {
   const Operand operand = new_constant(0, false);
-  program_.narrow_constants[operand.row] = row;
+  kernel_.narrow_constants[operand.row] = row;
   return operand;
 }
 
 Operand Linker::argument(std::uint32_t offset, ptx::Type type) {
-  program_.argument_rows.push_back({new_constant(0, type.is_wide()), offset, type});
-  return program_.argument_rows.back().row;
+  kernel_.argument_rows.push_back({new_constant(0, type.is_wide()), offset, type});
+  return kernel_.argument_rows.back().row;
 }
 
 Address Linker::shared_address(const ptx::Variable& variable) {
-  if (variable.is_extern) return window::shared_variable(Program::dynamic_shared);
+  if (variable.is_extern) return window::shared_variable(DecodedKernel::dynamic_shared);
   if (const auto known = shared_.find(&variable); known != shared_.end()) return known->second;
-  const Address address = window::shared_variable(program_.shared.size());
+  const Address address = window::shared_variable(kernel_.shared.size());
   constexpr std::size_t max_variables = 256;
-  if (program_.shared.size() == max_variables)
+  if (kernel_.shared.size() == max_variables)
     throw Unsupported("in a kernel with this many shared variables");
-  program_.shared.push_back({variable.name, variable.bytes});
+  kernel_.shared.push_back({variable.name, variable.bytes});
   return shared_[&variable] = address;
 }
 
 Address Linker::reserved_shared_address() {
-  program_.shared[Program::reserved_shared].bytes = limits::reserved_shared_bytes_per_block;
-  return window::shared_variable(Program::reserved_shared);
+  kernel_.shared[DecodedKernel::reserved_shared].bytes = limits::reserved_shared_bytes_per_block;
+  return window::shared_variable(DecodedKernel::reserved_shared);
 }
 
 Space Linker::space_of(std::string_view name) const {
@@ -150,7 +150,7 @@ std::uint32_t Linker::line_of(std::uint32_t location) {
   const auto [entry, is_new] = lines_.emplace(std::pair(found.file, found.line), lines_.size());
   if (is_new) {
     grow(sizeof(LineCounts) + found.file.size());
-    program_.lines.push_back(found);
+    kernel_.lines.push_back(found);
   }
   return entry->second;
 }

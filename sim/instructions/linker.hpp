@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sim/device.hpp"
-#include "sim/machine/program.hpp"
+#include "sim/machine/decoded_kernel.hpp"
 #include "sim/ptx/module.hpp"
 
 namespace sim::machine {
@@ -21,19 +21,19 @@ struct LoadedModule {
   Address address_of(std::string_view name) const;
 };
 
-/// Builds the program of one kernel. It decodes each function that the kernel can reach, and
-/// holds what they have in common: constants, shared variables and source lines.
+/// Builds the `DecodedKernel` of one kernel. It decodes each function that the kernel can reach,
+/// and holds what they have in common: constants, shared variables and source lines.
 class Linker {
  public:
-  Linker(const LoadedModule& module, Program& program, std::uint64_t max_bytes)
-      : module_(module), program_(program), max_bytes_(max_bytes) {}
+  Linker(const LoadedModule& module, DecodedKernel& kernel, std::uint64_t max_bytes)
+      : module_(module), kernel_(kernel), max_bytes_(max_bytes) {}
 
   /// Throws `Error` if the kernel is past a limit, such as `max_bytes` for its footprint.
-  void link(std::uint32_t kernel);
-  /// About how much memory the program and a report on it take.
+  void link(std::uint32_t function);
+  /// About how much memory the decoded kernel and a report on it take.
   std::uint64_t footprint() const { return footprint_; }
 
-  Program& program() const { return program_; }
+  DecodedKernel& kernel() const { return kernel_; }
   Operand constant(std::uint64_t bits, bool wide);
   Operand constant(const NarrowRow& row);
   /// A constant row that will hold a value from the launch's arguments.
@@ -58,7 +58,7 @@ class Linker {
   const ptx::Origin& origin(std::uint32_t location);
 
   const LoadedModule& module_;
-  Program& program_;
+  DecodedKernel& kernel_;
   std::uint64_t max_bytes_;
   std::uint64_t footprint_ = 0;
   std::vector<std::uint32_t> needed_;

@@ -212,7 +212,7 @@ std::uint64_t Requests::pass_time_on(std::uint32_t latency, bool writes) {
     clock.started = clock.next;
   }
   grid.polls_shared |= is_shared && access.polls;
-  if (!(is_shared ? grid.polls_shared : grid.program.polls)) return clock.started + latency;
+  if (!(is_shared ? grid.polls_shared : grid.kernel.polls)) return clock.started + latency;
 
   const std::uint32_t warp = warp_.order().first_thread;
   if (!writes) {

@@ -22,7 +22,7 @@ class Caller {
       : warp_(warp),
         instruction_(instruction),
         lane_(lane),
-        call_(warp.grid().program.calls[instruction.variant]) {}
+        call_(warp.grid().kernel.calls[instruction.variant]) {}
 
   std::uint64_t argument(std::size_t index) const {
     std::uint64_t bits = 0;
@@ -220,7 +220,7 @@ bool emit_system_call(Decoder& decoder, std::string_view name, std::uint32_t cal
                                          {"free", release, 1}};
   for (const SystemCall& system_call : known) {
     if (system_call.name != name) continue;
-    decoder.require(decoder.linker().program().calls[call].arguments.size() ==
+    decoder.require(decoder.linker().kernel().calls[call].arguments.size() ==
                     system_call.arguments);
     decoder.emit(system_call.flow, system_call.run).variant = call;
     return true;

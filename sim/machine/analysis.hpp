@@ -4,29 +4,30 @@
 #include <span>
 #include <vector>
 
-#include "sim/machine/program.hpp"
+#include "sim/machine/decoded_kernel.hpp"
 
 // What the linker works out about a function once it is decoded. Each pass works on the function
-// at the end of the program, and they run in this order.
+// at the end of the kernel, and they run in this order.
 namespace sim::machine {
 
 /// Marks the loads and atomics through which a thread may be waiting for another.
-void find_polls(Program& program, std::uint32_t first_instruction, std::size_t registers);
+void find_polls(DecodedKernel& kernel, std::uint32_t first_instruction, std::size_t registers);
 
 /// Cuts the function into stretches, points its branches at them, and returns the first.
-std::uint32_t cut_into_stretches(Program& program, std::span<const std::uint32_t> statement_starts);
+std::uint32_t cut_into_stretches(DecodedKernel& kernel,
+                                 std::span<const std::uint32_t> statement_starts);
 
 /// Gives each branch the place where its lanes meet again: its immediate post-dominator.
-void find_joins(Program& program, std::uint32_t entry);
+void find_joins(DecodedKernel& kernel, std::uint32_t entry);
 
 /// Gives each register a row. PTX never reuses a register, so short-lived ones share rows here,
 /// which keeps a warp's registers within the host's first cache.
-void assign_rows(Program& program, Routine& routine, std::size_t registers);
+void assign_rows(DecodedKernel& kernel, Routine& routine, std::size_t registers);
 
 /// The stretches that can come straight after this one, within its function.
-std::vector<std::uint32_t> successors(const Program& program, std::uint32_t pc);
+std::vector<std::uint32_t> successors(const DecodedKernel& kernel, std::uint32_t pc);
 
 /// Whether a thread that has run stretch `from` can go on to `to`.
-bool can_reach(const Program& program, std::uint32_t from, std::uint32_t to);
+bool can_reach(const DecodedKernel& kernel, std::uint32_t from, std::uint32_t to);
 
 }  // namespace sim::machine

@@ -101,7 +101,7 @@ void Block::open(Barrier& barrier) {
 void Block::pass(Warp& warp, const Barrier& barrier) {
   for (Path& path : warp.paths().all()) {
     if (path.state != Path::at_barrier) continue;
-    const Instruction& instruction = grid_.program.last_of(path.pc);
+    const Instruction& instruction = grid_.kernel.last_of(path.pc);
     warp.enter(path);
     const std::uint64_t number = warp.get(instruction.sources[0], first_lane(path.lanes));
     if (&barriers_[number % barriers_.size()] != &barrier) continue;

@@ -15,16 +15,16 @@ constexpr std::uint64_t shortest_share = 64;
 
 }  // namespace
 
-Block::Block(Grid& grid) : grid_(grid), shared_(grid.program.shared.size()) {
+Block::Block(Grid& grid) : grid_(grid), shared_(grid.kernel.shared.size()) {
   for (std::size_t index = 0; index < shared_.size(); ++index) {
     Segment& segment = shared_[index];
     segment.base = window::shared + window::shared_variable(index);
-    segment.bytes = index == Program::dynamic_shared ? grid.launch.dynamic_shared_bytes
-                                                     : grid.program.shared[index].bytes;
+    segment.bytes = index == DecodedKernel::dynamic_shared ? grid.launch.dynamic_shared_bytes
+                                                           : grid.kernel.shared[index].bytes;
     segment.owned = Storage<std::byte>(grid.memory.running_meter(), segment.bytes);
     segment.data = segment.owned.data();
     segment.space = Space::shared;
-    segment.name = grid.program.shared[index].name;
+    segment.name = grid.kernel.shared[index].name;
   }
   for (std::uint32_t index = 0; index < grid.warps_per_block; ++index) {
     warps_.push_back(std::make_unique<Warp>(grid, *this, index));

@@ -66,9 +66,9 @@ void Warp::call(Path& path, const Instruction& instruction, Lanes calling) {
 
 void Warp::call_routine(Path& path, const Instruction& instruction, std::uint64_t address) {
   const auto routine =
-      std::find_if(program_.routines.begin() + 1, program_.routines.end(),
+      std::find_if(kernel_.routines.begin() + 1, kernel_.routines.end(),
                    [&](const Routine& one) { return window::functions + one.function == address; });
-  if (routine == program_.routines.end()) {
+  if (routine == kernel_.routines.end()) {
     grid_.hazards.stop(StopKind::trap, site(path), "calls through a pointer to no function.");
   }
   Frame& caller = *path.frame;
@@ -85,7 +85,7 @@ void Warp::call_routine(Path& path, const Instruction& instruction, std::uint64_
   frame.stack_base = base;
   frame.depth = caller.depth + 1;
   grow_stacks(frame.stack_top());
-  copy_slots(path.lanes, caller, program_.calls[instruction.variant].arguments, frame,
+  copy_slots(path.lanes, caller, kernel_.calls[instruction.variant].arguments, frame,
              routine->parameters);
   path.frame = &frame;
   path.pc = routine->entry;
@@ -94,7 +94,7 @@ void Warp::call_routine(Path& path, const Instruction& instruction, std::uint64_
 
 void Warp::return_from(Path& path) {
   Frame& frame = *path.frame;
-  const Call& call = program_.calls[program_.last_of(frame.call_pc).variant];
+  const Call& call = kernel_.calls[kernel_.last_of(frame.call_pc).variant];
   copy_slots(path.lanes, frame, frame.routine->results, *frame.caller, call.results);
   paths_.leave_frame(path);
   path.frame = frame.caller;

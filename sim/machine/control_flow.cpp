@@ -10,15 +10,15 @@ namespace {
 using Edges = std::vector<std::vector<std::uint32_t>>;
 
 /// The `variant` of a branch, or the entries of its table: statements at first, stretches later.
-std::span<std::uint32_t> targets_of(Program& program, Instruction& instruction) {
+std::span<std::uint32_t> targets_of(DecodedKernel& kernel, Instruction& instruction) {
   if (instruction.flow == Flow::branch) return {&instruction.variant, 1};
-  if (instruction.flow == Flow::branch_table) return program.branch_tables[instruction.variant];
+  if (instruction.flow == Flow::branch_table) return kernel.branch_tables[instruction.variant];
   return {};
 }
 
 /// Like the assembler, turns a jump to an `exit` into an `exit`: nobody waits for such lanes.
-void exit_directly(const Program& program, Instruction& branch, std::uint32_t target) {
-  const Instruction& there = program.instructions[target];
+void exit_directly(const DecodedKernel& kernel, Instruction& branch, std::uint32_t target) {
+  const Instruction& there = kernel.instructions[target];
   if (branch.flow == Flow::branch && there.flow == Flow::exit && !there.guard.is_register()) {
     branch.flow = Flow::exit;
   }
@@ -36,13 +36,13 @@ void add_to(Stretch& stretch, const Instruction& instruction) {
 
 /// The function's graph as far as meeting again goes, with one more node for its end. Edges to a
 /// `trap` are left out, and so is a guarded `exit`: lanes that take those are not waited for.
-Edges meeting_graph(const Program& program, std::uint32_t entry) {
-  const auto end = static_cast<std::uint32_t>(program.stretches.size() - entry);
+Edges meeting_graph(const DecodedKernel& kernel, std::uint32_t entry) {
+  const auto end = static_cast<std::uint32_t>(kernel.stretches.size() - entry);
   Edges after(end + 1);
   std::vector<bool> doomed(end + 1);
   for (std::uint32_t node = end; node-- > 0;) {
-    const Instruction& last = program.last_of(entry + node);
-    const std::vector<std::uint32_t> all = successors(program, entry + node);
+    const Instruction& last = kernel.last_of(entry + node);
+    const std::vector<std::uint32_t> all = successors(kernel, entry + node);
     for (const std::uint32_t pc : all) {
       if (!doomed[pc - entry]) after[node].push_back(pc - entry);
     }
@@ -119,66 +119,66 @@ std::vector<std::uint32_t> post_dominators(const Edges& after,
 
 }  // namespace
 
-std::uint32_t cut_into_stretches(Program& program,
+std::uint32_t cut_into_stretches(DecodedKernel& kernel,
                                  std::span<const std::uint32_t> statement_starts) {
   const std::uint32_t first = statement_starts.front();
-  const std::span<Instruction> code = std::span(program.instructions).subspan(first);
+  const std::span<Instruction> code = std::span(kernel.instructions).subspan(first);
   std::vector<bool> starts(code.size() + 1);
   starts[0] = true;
   for (std::size_t index = 0; index < code.size(); ++index) {
     Instruction& instruction = code[index];
     if (instruction.flow != Flow::next) starts[index + 1] = true;
     if (instruction.access.listens) starts[index] = true;
-    for (std::uint32_t& target : targets_of(program, instruction)) {
-      exit_directly(program, instruction, statement_starts[target]);
+    for (std::uint32_t& target : targets_of(kernel, instruction)) {
+      exit_directly(kernel, instruction, statement_starts[target]);
       target = statement_starts[target] - first;
       starts[target] = true;
     }
   }
 
-  const auto entry = static_cast<std::uint32_t>(program.stretches.size());
+  const auto entry = static_cast<std::uint32_t>(kernel.stretches.size());
   std::vector<std::uint32_t> stretch_of(code.size());
   for (std::uint32_t index = 0; index < code.size(); ++index) {
-    if (starts[index]) program.stretches.push_back({first + index, first + index});
-    add_to(program.stretches.back(), code[index]);
-    stretch_of[index] = static_cast<std::uint32_t>(program.stretches.size() - 1);
+    if (starts[index]) kernel.stretches.push_back({first + index, first + index});
+    add_to(kernel.stretches.back(), code[index]);
+    stretch_of[index] = static_cast<std::uint32_t>(kernel.stretches.size() - 1);
   }
   for (std::size_t index = 0; index < code.size(); ++index) {
-    for (std::uint32_t& target : targets_of(program, code[index])) target = stretch_of[target];
+    for (std::uint32_t& target : targets_of(kernel, code[index])) target = stretch_of[target];
     if (code[index].flow == Flow::branch) {
-      program.stretches[stretch_of[index]].target = code[index].variant;
+      kernel.stretches[stretch_of[index]].target = code[index].variant;
     }
   }
   return entry;
 }
 
-std::vector<std::uint32_t> successors(const Program& program, std::uint32_t pc) {
-  const Instruction& last = program.last_of(pc);
+std::vector<std::uint32_t> successors(const DecodedKernel& kernel, std::uint32_t pc) {
+  const Instruction& last = kernel.last_of(pc);
   std::vector<std::uint32_t> found;
-  if (last.flow == Flow::branch) found.push_back(program.stretches[pc].target);
-  if (last.flow == Flow::branch_table) found = program.branch_tables[last.variant];
+  if (last.flow == Flow::branch) found.push_back(kernel.stretches[pc].target);
+  if (last.flow == Flow::branch_table) found = kernel.branch_tables[last.variant];
   const bool leaves = !found.empty() || last.flow == Flow::ret || last.flow == Flow::exit ||
                       last.flow == Flow::stop;
   if (!leaves || last.guard.is_register()) found.push_back(pc + 1);
   return found;
 }
 
-void find_joins(Program& program, std::uint32_t entry) {
-  Edges after = meeting_graph(program, entry);
+void find_joins(DecodedKernel& kernel, std::uint32_t entry) {
+  Edges after = meeting_graph(kernel, entry);
   const std::vector<std::uint32_t> order = order_from_end(after);
   const std::vector<std::uint32_t> dominator = post_dominators(after, order);
   const std::size_t end = after.size() - 1;
   for (std::size_t node = 0; node < end; ++node) {
-    if (dominator[node] < end) program.stretches[entry + node].join = entry + dominator[node];
+    if (dominator[node] < end) kernel.stretches[entry + node].join = entry + dominator[node];
   }
 }
 
-bool can_reach(const Program& program, std::uint32_t from, std::uint32_t to) {
-  std::vector<bool> seen(program.stretches.size());
+bool can_reach(const DecodedKernel& kernel, std::uint32_t from, std::uint32_t to) {
+  std::vector<bool> seen(kernel.stretches.size());
   for (std::vector<std::uint32_t> open = {from}; !open.empty() && !seen[to];) {
     const std::uint32_t pc = open.back();
     open.pop_back();
-    for (const std::uint32_t next : successors(program, pc)) {
+    for (const std::uint32_t next : successors(kernel, pc)) {
       if (!seen[next]) open.push_back(next);
       seen[next] = true;
     }

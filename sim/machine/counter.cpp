@@ -4,11 +4,11 @@
 
 namespace sim::machine {
 
-Counter::Counter(const Program& program, const Options& options)
-    : program_(program),
+Counter::Counter(const DecodedKernel& kernel, const Options& options)
+    : kernel_(kernel),
       trace_options_(options.trace),
-      tallies_(program.stretches.size()),
-      lines_(program.lines.size()),
+      tallies_(kernel.stretches.size()),
+      lines_(kernel.lines.size()),
       work_(options.multiprocessors) {}
 
 std::uint32_t Counter::start_trace(std::uint64_t block, std::uint32_t warp,
@@ -21,9 +21,9 @@ std::uint32_t Counter::start_trace(std::uint64_t block, std::uint32_t warp,
 
 void Counter::trace(std::uint32_t trace, std::uint32_t pc, Lanes lanes) {
   WarpTrace& life = traces_[trace];
-  const Stretch& stretch = program_.stretches[pc];
+  const Stretch& stretch = kernel_.stretches[pc];
   for (std::uint32_t index = stretch.begin; index < stretch.end && !life.truncated; ++index) {
-    const Instruction& instruction = program_.instructions[index];
+    const Instruction& instruction = kernel_.instructions[index];
     if (!instruction.counted) continue;
     if (!life.steps.empty() && life.steps.back().lanes == lanes &&
         life.steps.back().line == instruction.line) {
@@ -40,8 +40,8 @@ void Counter::finish(LaunchReport& report) {
   for (std::size_t pc = 0; pc < tallies_.size(); ++pc) {
     const Tally& tally = tallies_[pc];
     if (tally.runs == 0 && tally.polling_runs == 0) continue;
-    for (auto index = program_.stretches[pc].begin; index < program_.stretches[pc].end; ++index) {
-      const Instruction& instruction = program_.instructions[index];
+    for (auto index = kernel_.stretches[pc].begin; index < kernel_.stretches[pc].end; ++index) {
+      const Instruction& instruction = kernel_.instructions[index];
       if (!instruction.counted) continue;
       Counts& counts = lines_[instruction.line];
       counts.warp_instructions += tally.runs;
@@ -54,7 +54,7 @@ void Counter::finish(LaunchReport& report) {
   for (std::uint32_t line = 0; line < lines_.size(); ++line) {
     if (lines_[line] == Counts{}) continue;
     reported_as[line] = static_cast<std::uint32_t>(report.lines.size());
-    report.lines.push_back({source_line(program_.lines, line), lines_[line]});
+    report.lines.push_back({source_line(kernel_.lines, line), lines_[line]});
     report.counts += lines_[line];
   }
   for (WarpTrace& life : traces_) {

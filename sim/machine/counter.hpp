@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/device.hpp"
-#include "sim/machine/program.hpp"
+#include "sim/machine/decoded_kernel.hpp"
 
 namespace sim::machine {
 
@@ -12,7 +12,7 @@ namespace sim::machine {
 /// their source lines when the launch ends.
 class Counter {
  public:
-  Counter(const Program& program, const Options& options);
+  Counter(const DecodedKernel& kernel, const Options& options);
 
   /// Notes that some lanes of a warp on this multiprocessor ran a stretch.
   void count(std::uint32_t pc, Lanes lanes, std::uint32_t multiprocessor) {
@@ -45,7 +45,7 @@ class Counter {
   void add(std::uint32_t pc, Lanes lanes, std::uint32_t multiprocessor, std::uint64_t times) {
     tallies_[pc].runs += times;
     tallies_[pc].lanes += times * count_lanes(lanes);
-    const Stretch& stretch = program_.stretches[pc];
+    const Stretch& stretch = kernel_.stretches[pc];
     Work& work = work_[multiprocessor];
     work.instructions += times * stretch.issued;
     work.integer_instructions += times * stretch.integer;
@@ -53,7 +53,7 @@ class Counter {
     work.special_instructions += times * stretch.special;
   }
 
-  const Program& program_;
+  const DecodedKernel& kernel_;
   TraceOptions trace_options_;
   std::vector<Tally> tallies_;
   std::vector<Counts> lines_;

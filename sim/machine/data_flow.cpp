@@ -69,19 +69,19 @@ struct Life {
   std::uint32_t row = nowhere;
 };
 
-std::vector<Life> find_lives(Program& program, std::uint32_t entry, std::size_t registers) {
-  std::vector<bool> is_target(program.stretches.size() - entry);
-  for (std::uint32_t pc = entry; pc < program.stretches.size(); ++pc) {
-    for (const std::uint32_t next : successors(program, pc)) {
+std::vector<Life> find_lives(DecodedKernel& kernel, std::uint32_t entry, std::size_t registers) {
+  std::vector<bool> is_target(kernel.stretches.size() - entry);
+  for (std::uint32_t pc = entry; pc < kernel.stretches.size(); ++pc) {
+    for (const std::uint32_t next : successors(kernel, pc)) {
       if (next != pc + 1) is_target[next - entry] = true;
     }
   }
   std::vector<Life> lives(registers);
   std::uint32_t run = 0;
-  for (std::uint32_t pc = entry; pc < program.stretches.size(); ++pc) {
+  for (std::uint32_t pc = entry; pc < kernel.stretches.size(); ++pc) {
     if (is_target[pc - entry]) ++run;
-    for (auto index = program.stretches[pc].begin; index < program.stretches[pc].end; ++index) {
-      Instruction& instruction = program.instructions[index];
+    for (auto index = kernel.stretches[pc].begin; index < kernel.stretches[pc].end; ++index) {
+      Instruction& instruction = kernel.instructions[index];
       const auto note = [&](const Operand& operand, bool overwrites) {
         Life& life = lives[operand.row];
         life.is_short = life.run == nowhere ? overwrites : life.is_short && life.run == run;
@@ -115,8 +115,8 @@ class RowPool {
 
 }  // namespace
 
-void find_polls(Program& program, std::uint32_t first_instruction, std::size_t registers) {
-  const std::span<Instruction> code = std::span(program.instructions).subspan(first_instruction);
+void find_polls(DecodedKernel& kernel, std::uint32_t first_instruction, std::size_t registers) {
+  const std::span<Instruction> code = std::span(kernel.instructions).subspan(first_instruction);
   const std::vector<Use> uses = find_uses(code, registers);
   for (Instruction& instruction : code) {
     Access& access = instruction.access;
@@ -131,16 +131,16 @@ void find_polls(Program& program, std::uint32_t first_instruction, std::size_t r
       access.polls |= access.scope != Scope::none && use.decides;
     });
     access.is_ticket = access.is_ticket && access.listens;
-    program.polls |= access.polls;
+    kernel.polls |= access.polls;
   }
 }
 
-void assign_rows(Program& program, Routine& routine, std::size_t registers) {
-  std::vector<Life> lives = find_lives(program, routine.entry, registers);
+void assign_rows(DecodedKernel& kernel, Routine& routine, std::size_t registers) {
+  std::vector<Life> lives = find_lives(kernel, routine.entry, registers);
   RowPool narrow;
   RowPool wide;
-  for (std::size_t index = program.stretches[routine.entry].begin;
-       index < program.instructions.size(); ++index) {
+  for (std::size_t index = kernel.stretches[routine.entry].begin;
+       index < kernel.instructions.size(); ++index) {
     std::vector<Operand> dying;
     const auto place = [&](Operand& operand) {
       Life& life = lives[operand.row];
@@ -152,7 +152,7 @@ void assign_rows(Program& program, Routine& routine, std::size_t registers) {
         dying.push_back(operand);
       }
     };
-    Instruction& instruction = program.instructions[index];
+    Instruction& instruction = kernel.instructions[index];
     for_each_read(instruction, place);
     for_each_write(instruction, place);
     for (const Operand& dead : dying) (dead.wide ? wide : narrow).give_back(dead.row);
@@ -162,7 +162,7 @@ void assign_rows(Program& program, Routine& routine, std::size_t registers) {
   routine.narrow_rows = narrow.count();
   routine.wide_rows = wide.count();
   if (std::max(narrow.count(), wide.count()) > max_rows) {
-    throw Error(ErrorCode::invalid_ptx, std::string(program.name) + " has more than " +
+    throw Error(ErrorCode::invalid_ptx, std::string(kernel.name) + " has more than " +
                                             std::to_string(max_rows) + " long-lived registers");
   }
 }

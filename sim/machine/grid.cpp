@@ -26,18 +26,18 @@ std::array<std::uint32_t, unit_count> latency_by_unit(const Latencies& of) {
 
 }  // namespace
 
-Grid::Grid(Hardware& hardware, const Program& program, const Launch& launch,
+Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch,
            std::span<std::byte> arguments, std::uint64_t places)
     : hardware(hardware),
       options(hardware.options),
-      program(program),
+      kernel(kernel),
       launch(launch),
       memory(hardware.memory),
       threads_per_block(static_cast<std::uint32_t>(launch.block.count())),
       warps_per_block((threads_per_block + warp_size - 1) / warp_size),
       latency(latency_by_unit(options.latencies)),
-      counter(program, options),
-      hazards(program.lines, launch.grid, launch.block, options.checks),
+      counter(kernel, options),
+      hazards(kernel.lines, launch.grid, launch.block, options.checks),
       ordering(hardware.logical_clock, memory.checks_meter(), launch.grid.count(), warps_per_block),
       checks(ordering, hazards, memory.checks_meter()),
       blocks_(launch.grid.count()) {
@@ -64,7 +64,7 @@ LaunchReport Grid::run() {
   LaunchReport report;
   ++hardware.launches;
   hardware.traffic.start_launch(options, launch.cold_cache);
-  hardware.handovers.start_launch(program.polls);
+  hardware.handovers.start_launch(kernel.polls);
   try {
     if (launch.cooperative) workspace = memory.allocate(workspace_bytes, true).base;
     run_blocks();
@@ -72,14 +72,14 @@ LaunchReport Grid::run() {
     report.stop = halt.stop;
   } catch (const std::bad_alloc&) {
     report.stop = {StopKind::out_of_memory,
-                   source_line(program.lines, program.instructions.front().line),
+                   source_line(kernel.lines, kernel.instructions.front().line),
                    "This launch needs more than the simulator's " +
                        std::to_string(options.memory_bytes >> 20) +
                        " MiB for running blocks or for its checks. Use a smaller input."};
   }
   if (workspace != 0) memory.release(workspace);
 
-  report.kernel = program.name;
+  report.kernel = kernel.name;
   report.grid = launch.grid;
   report.block = launch.block;
   report.hazards = hazards.take();
@@ -126,7 +126,7 @@ bool Grid::start_block() {
   spare_.pop_back();
   const auto [cycle, multiprocessor] = places_.top();
   places_.pop();
-  const bool forward = options.block_order == BlockOrder::forward || is_nvidias(program.name);
+  const bool forward = options.block_order == BlockOrder::forward || is_nvidias(kernel.name);
   running_.back()->start(forward ? started_ : blocks_ - 1 - started_, multiprocessor, cycle);
   ++counter.work(multiprocessor).blocks;
   ++started_;
@@ -217,7 +217,7 @@ void Grid::note_instructions(Warp& warp, std::uint64_t count) {
   hardware.unreported_instructions += count;
   if (hardware.unreported_instructions >= instructions_per_report && hardware.on_progress) {
     hardware.unreported_instructions = 0;
-    hardware.on_progress({program.name, finished_, blocks_, executed_});
+    hardware.on_progress({kernel.name, finished_, blocks_, executed_});
   }
 }
 
@@ -235,7 +235,7 @@ void Grid::stop_at_budget(Site site, bool of_one_warp) const {
 
 bool Grid::can_reach(std::uint32_t from, std::uint32_t to) {
   const auto [entry, is_new] = reachable_.try_emplace({from, to});
-  if (is_new) entry->second = machine::can_reach(program, from, to);
+  if (is_new) entry->second = machine::can_reach(kernel, from, to);
   return entry->second;
 }
 

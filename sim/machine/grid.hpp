@@ -40,7 +40,7 @@ struct Hardware {
 class Grid {
  public:
   /// `arguments` are laid out as the kernel's parameters. `places` is how many blocks fit at once.
-  Grid(Hardware& hardware, const Program& program, const Launch& launch,
+  Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch,
        std::span<std::byte> arguments, std::uint64_t places);
 
   LaunchReport run();
@@ -55,7 +55,7 @@ class Grid {
 
   Hardware& hardware;
   const Options& options;
-  const Program& program;
+  const DecodedKernel& kernel;
   const Launch& launch;
   Memory& memory;
   const std::uint32_t threads_per_block;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/core/lanes.hpp"
-#include "sim/machine/program.hpp"
+#include "sim/machine/decoded_kernel.hpp"
 
 namespace sim::machine {
 

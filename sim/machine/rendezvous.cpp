@@ -43,12 +43,12 @@ void Warp::arrive_at_collective(Path& path, const Instruction& instruction) {
 
 // The lanes that this one, at a collective, is still waiting for.
 Lanes Warp::missing_for(int lane) {
-  const Instruction& instruction = program_.last_of(paths_.holding(lane).pc);
+  const Instruction& instruction = kernel_.last_of(paths_.holding(lane).pc);
   const Lanes mask = exchange_.masks[lane];
   Lanes present = 0;
   for (const Path& path : paths_.all()) {
     if (path.state != Path::at_collective) continue;
-    const Instruction& other = program_.last_of(path.pc);
+    const Instruction& other = kernel_.last_of(path.pc);
     if (other.run != instruction.run || other.variant != instruction.variant) continue;
     for (const int named : Each(path.lanes & mask)) {
       if (exchange_.masks[named] == mask) present |= lane_bit(named);
@@ -81,7 +81,7 @@ void Warp::complete_collectives() {
 }
 
 void Warp::complete_collective(Path& path) {
-  const Instruction& instruction = program_.last_of(path.pc);
+  const Instruction& instruction = kernel_.last_of(path.pc);
   enter(path);
   instruction.run(*this, instruction, path.lanes);
   if (path.lanes == alive_ && grid_.options.checks) grid_.ordering.meet(order_);
@@ -94,8 +94,8 @@ void Warp::complain_of_missing_lanes() {
   if (waiting == 0) return;
   const int lane = first_lane(waiting);
   const int missing = first_lane(missing_for(lane));
-  grid_.hazards.lane_never_arrives(site(program_.last_of(paths_.holding(lane).pc), lane),
-                                   site(program_.last_of(paths_.holding(missing).pc), missing));
+  grid_.hazards.lane_never_arrives(site(kernel_.last_of(paths_.holding(lane).pc), lane),
+                                   site(kernel_.last_of(paths_.holding(missing).pc), missing));
 }
 
 }  // namespace sim::machine

@@ -22,10 +22,10 @@ std::uint64_t stir_row(std::uint64_t hash, const Row<Bits>& row) {
 }  // namespace
 
 Warp::Warp(Grid& grid, Block& block, std::uint32_t index)
-    : grid_(grid), block_(block), program_(grid.program), index_(index) {
+    : grid_(grid), block_(block), kernel_(grid.kernel), index_(index) {
   stacks_.space = Space::local;
-  narrow_[Operand::constants] = program_.narrow_constants.data();
-  wide_[Operand::constants] = program_.wide_constants.data();
+  narrow_[Operand::constants] = kernel_.narrow_constants.data();
+  wide_[Operand::constants] = kernel_.wide_constants.data();
 }
 
 void Warp::start(std::uint64_t cycle) {
@@ -34,9 +34,9 @@ void Warp::start(std::uint64_t cycle) {
   released_ = 0;
   unused_frames_.clear();
   for (const auto& frame : frames_) unused_frames_.push_back(frame.get());
-  const Routine& kernel = program_.routines.front();
-  paths_.start(kernel.entry, alive_, &new_frame(kernel, alive_));
-  grow_stacks(kernel.stack_bytes);
+  const Routine& outermost = kernel_.routines.front();
+  paths_.start(outermost.entry, alive_, &new_frame(outermost, alive_));
+  grow_stacks(outermost.stack_bytes);
 
   clock_ = {cycle, cycle, cycle};
   polls_.forget();
@@ -70,8 +70,8 @@ std::uint64_t Warp::run(std::uint64_t allowance) {
     }
 
     enter(*path);
-    const Stretch& stretch = program_.stretches[path->pc];
-    const Instruction& first = program_.instructions[stretch.begin];
+    const Stretch& stretch = kernel_.stretches[path->pc];
+    const Instruction& first = kernel_.instructions[stretch.begin];
     if (!first.access.listens) {
       polls_.note_stretch(path->pc, path->lanes);
     } else if (should_pause(*path, first)) {
@@ -82,7 +82,7 @@ std::uint64_t Warp::run(std::uint64_t allowance) {
     grid_.counter.count(path->pc, path->lanes, block_.multiprocessor());
     if (trace_ != nowhere) grid_.counter.trace(trace_, path->pc, path->lanes);
     execute(stretch, path->lanes);
-    follow(*path, program_.instructions[stretch.end - 1]);
+    follow(*path, kernel_.instructions[stretch.end - 1]);
   }
   return executed_ - before;
 }
@@ -97,8 +97,8 @@ void Warp::enter(const Path& path) {
 void Warp::execute(const Stretch& stretch, Lanes lanes) {
   std::uint64_t* const ready = frame_->ready.data();
   const auto& latency = grid_.latency;
-  const Instruction* const end = program_.instructions.data() + stretch.end;
-  for (const Instruction* at = &program_.instructions[stretch.begin]; at != end; ++at) {
+  const Instruction* const end = kernel_.instructions.data() + stretch.end;
+  for (const Instruction* at = &kernel_.instructions[stretch.begin]; at != end; ++at) {
     const Instruction& instruction = *at;
     const auto unit = static_cast<std::size_t>(instruction.unit);
     const auto& sources = instruction.sources;
@@ -161,7 +161,7 @@ Path& Warp::take_aside(Path& path, Lanes lanes) {
 }
 
 void Warp::branch(Path& path, Lanes taken) {
-  const Stretch& stretch = program_.stretches[path.pc];
+  const Stretch& stretch = kernel_.stretches[path.pc];
   clock_.next += grid_.options.latencies.branch;
   if (taken == path.lanes) {
     path.pc = stretch.target;
@@ -176,9 +176,9 @@ void Warp::branch(Path& path, Lanes taken) {
 }
 
 void Warp::branch_by_table(Path& path, const Instruction& instruction, Lanes taken) {
-  const std::vector<std::uint32_t>& table = program_.branch_tables[instruction.variant];
+  const std::vector<std::uint32_t>& table = kernel_.branch_tables[instruction.variant];
   const NarrowRow& choices = read<std::uint32_t>(instruction.sources[0]);
-  const std::uint32_t join = program_.stretches[path.pc].join;
+  const std::uint32_t join = kernel_.stretches[path.pc].join;
   if (join != nowhere) paths_.head_for(path, join);
   Path& rest = take_aside(path, taken);
   while (taken != 0) {
@@ -267,11 +267,11 @@ Site Warp::site(const Instruction& instruction, int lane) const {
 
 Site Warp::site() {
   if (const Path* ready = paths_.next_ready()) return site(*ready);
-  return paths_.all().empty() ? site(program_.instructions.front(), 0) : site(paths_.all().front());
+  return paths_.all().empty() ? site(kernel_.instructions.front(), 0) : site(paths_.all().front());
 }
 
 Site Warp::site(const Path& path) const {
-  return site(program_.last_of(path.pc), first_lane(path.lanes));
+  return site(kernel_.last_of(path.pc), first_lane(path.lanes));
 }
 
 }  // namespace sim::machine

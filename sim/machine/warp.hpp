@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "sim/core/memory.hpp"
+#include "sim/machine/decoded_kernel.hpp"
 #include "sim/machine/paths.hpp"
 #include "sim/machine/polls.hpp"
-#include "sim/machine/program.hpp"
 #include "sim/probes/hazards.hpp"
 #include "sim/probes/ordering.hpp"
 
@@ -159,7 +159,7 @@ class Warp {
 
   Grid& grid_;
   Block& block_;
-  const Program& program_;
+  const DecodedKernel& kernel_;
   std::uint32_t index_;
   Lanes alive_ = 0;
 

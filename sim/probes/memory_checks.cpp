@@ -46,7 +46,7 @@ void prepare_shadow(Meter& meter, const Request& request, bool writes) {
   if (!writes && shadow.reads.empty()) shadow.reads = Storage<Readers>(meter, cells);
 }
 
-/// The quick half of the check: what the order of the program and the block's own barriers settle.
+/// The quick half of the check: what program order and the block's own barriers settle.
 /// The loops over lanes work on a copy, which stays in the host's registers.
 struct Horizon {
   std::uint32_t

@@ -10,7 +10,7 @@
 
 #include "sim/runtime/context.hpp"
 #include "sim/runtime/entry_points.hpp"
-#include "sim/runtime/program.hpp"
+#include "sim/runtime/registry.hpp"
 #include "sim/runtime/session.hpp"
 
 #define REAL(call) REAL_SYMBOL(call)

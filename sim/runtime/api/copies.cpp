@@ -6,7 +6,7 @@
 #include "sim/runtime/context.hpp"
 #include "sim/runtime/entry_points.hpp"
 #include "sim/runtime/memory.hpp"
-#include "sim/runtime/program.hpp"
+#include "sim/runtime/registry.hpp"
 
 namespace sim::runtime {
 namespace {

@@ -11,7 +11,7 @@
 #include "sim/runtime/context.hpp"
 #include "sim/runtime/entry_points.hpp"
 #include "sim/runtime/graph.hpp"
-#include "sim/runtime/program.hpp"
+#include "sim/runtime/registry.hpp"
 
 // The calls that nvcc writes for `<<<>>>`, which the runtime's public header leaves out.
 extern "C" {

@@ -70,7 +70,7 @@ struct Instruction {
   Unit unit = Unit::none;
   Flow flow = Flow::next;
   Access access;
-  std::uint32_t line = 0;     ///< Indexes `Program::lines`.
+  std::uint32_t line = 0;     ///< Indexes `DecodedKernel::lines`.
   std::uint32_t variant = 0;  ///< Whatever else the handler needs to know.
   std::uint64_t offset = 0;   ///< Added to an address.
   Handler inner = nullptr;    ///< For a handler that wraps another.
@@ -130,7 +130,7 @@ struct SharedVariable {
 };
 
 /// A kernel, ready to run.
-struct Program {
+struct DecodedKernel {
   /// The first two of `shared`.
   static constexpr std::size_t dynamic_shared = 0;
   static constexpr std::size_t reserved_shared = 1;

@@ -1,7 +1,7 @@
 // Before `main`, code that nvcc generates registers each source file's fat binary, kernels and
 // variables. The device is not chosen yet, so both NVIDIA's runtime and this file take note.
 
-#include "sim/runtime/program.hpp"
+#include "sim/runtime/registry.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -35,7 +35,8 @@ struct Symbol {
   std::string name;
 };
 
-struct Program {
+/// All that the executable has registered.
+struct Registry {
   std::map<void**, Module> modules;  ///< By the handle that NVIDIA's runtime gave.
   std::map<const void*, Symbol> functions;
   std::map<const void*, Symbol> variables;
@@ -55,7 +56,7 @@ ModuleId load(Module& module) {
     device().read({memory, initial.bytes}, initial.address);
     device().move_variable(id, name, address_of(memory));
     *host_pointer = memory;
-    the<Program>().variables[memory] = {&module, name};
+    the<Registry>().variables[memory] = {&module, name};
   }
   module.id = id;
   return id;
@@ -64,13 +65,13 @@ ModuleId load(Module& module) {
 }  // namespace
 
 Kernel& kernel_at(const void* function) {
-  auto& program = the<Program>();
-  if (program.kernels.contains(function)) return program.kernels[function];
+  auto& registry = the<Registry>();
+  if (registry.kernels.contains(function)) return registry.kernels[function];
   require(function != nullptr, cudaErrorInvalidDeviceFunction);
-  require(program.functions.contains(function), cudaErrorInvalidResourceHandle);
-  const auto& [module, name] = program.functions[function];
+  require(registry.functions.contains(function), cudaErrorInvalidResourceHandle);
+  const auto& [module, name] = registry.functions[function];
   const KernelInfo info = device().kernel(load(*module), name);
-  return program.kernels[function] = {
+  return registry.kernels[function] = {
              .name = name,
              .info = info,
              .registers = registers_of(module->code.machine_code, name),
@@ -78,19 +79,19 @@ Kernel& kernel_at(const void* function) {
 }
 
 Region variable_at(const void* symbol) {
-  require(the<Program>().variables.contains(symbol), cudaErrorInvalidSymbol);
-  const auto& [module, name] = the<Program>().variables[symbol];
+  require(the<Registry>().variables.contains(symbol), cudaErrorInvalidSymbol);
+  const auto& [module, name] = the<Registry>().variables[symbol];
   return device().variable(load(*module), name);
 }
 
 const void* any_kernel() {
-  const auto& functions = the<Program>().functions;
+  const auto& functions = the<Registry>().functions;
   return functions.empty() ? nullptr : functions.begin()->first;
 }
 
 std::uint32_t program_architecture() {
   if (any_kernel() == nullptr) return 90;
-  return read_fat_binary(the<Program>().functions[any_kernel()].module->fat_binary).architecture;
+  return read_fat_binary(the<Registry>().functions[any_kernel()].module->fat_binary).architecture;
 }
 
 extern "C" {
@@ -110,7 +111,7 @@ decltype(__wrap___cudaInitModule) __real___cudaInitModule;
 
 void** __wrap___cudaRegisterFatBinary(void* fat_binary) {
   void** handle = __real___cudaRegisterFatBinary(fat_binary);
-  the<Program>().modules[handle].fat_binary = fat_binary;
+  the<Registry>().modules[handle].fat_binary = fat_binary;
   return handle;
 }
 
@@ -119,7 +120,7 @@ void __wrap___cudaRegisterFunction(void** handle, const char* host_function, cha
                                    dim3* block_size, dim3* grid_size, int* warp_size) {
   __real___cudaRegisterFunction(handle, host_function, device_function, name, thread_limit, thread,
                                 block, block_size, grid_size, warp_size);
-  the<Program>().functions[host_function] = {&the<Program>().modules[handle], name};
+  the<Registry>().functions[host_function] = {&the<Registry>().modules[handle], name};
 }
 
 void __wrap___cudaRegisterVar(void** handle, char* host_variable, char* device_variable,
@@ -127,7 +128,7 @@ void __wrap___cudaRegisterVar(void** handle, char* host_variable, char* device_v
                               int global) {
   __real___cudaRegisterVar(handle, host_variable, device_variable, name, external, bytes, constant,
                            global);
-  the<Program>().variables[host_variable] = {&the<Program>().modules[handle], name};
+  the<Registry>().variables[host_variable] = {&the<Registry>().modules[handle], name};
 }
 
 void __wrap___cudaRegisterManagedVar(void** handle, void** host_pointer, char* device_variable,
@@ -135,7 +136,7 @@ void __wrap___cudaRegisterManagedVar(void** handle, void** host_pointer, char* d
                                      int global) {
   __real___cudaRegisterManagedVar(handle, host_pointer, device_variable, name, external, bytes,
                                   constant, global);
-  the<Program>().modules[handle].managed.push_back({host_pointer, name});
+  the<Registry>().modules[handle].managed.push_back({host_pointer, name});
 }
 
 /// Called when host code first touches a managed variable.
@@ -143,7 +144,7 @@ char __wrap___cudaInitModule(void** handle) {
   const std::scoped_lock lock(the<Context>().mutex);
   try {
     if (!simulating()) return __real___cudaInitModule(handle);
-    load(the<Program>().modules[handle]);
+    load(the<Registry>().modules[handle]);
     return 1;
   } catch (const std::exception& error) {
     end_program(error.what());
