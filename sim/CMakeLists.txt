@@ -1,10 +1,10 @@
 # The simulated GPU, behind sim/device.hpp. A folder includes only from those listed before it.
 set(ptx body.cpp lexer.cpp module.cpp reader.cpp)
 set(core memory.cpp)
-set(probes hazards.cpp knowledge.cpp memory_checks.cpp ordering.cpp traffic.cpp)
+set(probes hazards.cpp vector_clock.cpp memory_checks.cpp happens_before.cpp memory_hierarchy.cpp)
 set(machine
   barriers.cpp block.cpp calls.cpp control_flow.cpp counter.cpp data_flow.cpp grid.cpp paths.cpp
-  polls.cpp rendezvous.cpp warp.cpp)
+  spin_detector.cpp rendezvous.cpp warp.cpp)
 set(instructions
   asynchronous.cpp atomics.cpp bits.cpp collectives.cpp comparisons.cpp control.cpp conversions.cpp
   decoder.cpp floating.cpp integer.cpp linker.cpp loads_and_stores.cpp moves.cpp requests.cpp

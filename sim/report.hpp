@@ -36,8 +36,8 @@ struct Counts {
   std::uint64_t bank_conflicts = 0;  ///< Passes over shared memory beyond the fewest possible.
   std::uint64_t atomics = 0;         ///< Read-modify-writes, one per lane.
   std::uint64_t barriers = 0;        ///< Arrivals of a warp at a block barrier.
-  /// Warp instructions in turns of a wait loop that found nothing new. How many there are depends
-  /// on the schedule and not on the kernel, so those turns are in no other count.
+  /// Warp instructions in iterations of a spin loop that found nothing new. How many there are
+  /// depends on the schedule and not on the kernel, so they are in no other count.
   std::uint64_t polling_instructions = 0;
 
   /// The mean number of lanes per warp instruction, 0 to 32.
@@ -159,9 +159,9 @@ struct Work {
 
 /// The raw material of a time model.
 struct Timing {
-  /// When the last warp would end if no unit were ever busy. Each warp has a clock that waits for
-  /// operands (see `Latencies`), for barriers and for the flags that it reads. A block starts when
-  /// a place on a multiprocessor falls free.
+  /// The critical path: when the last warp would end if no unit were ever busy. Each warp has a
+  /// clock that waits for operands (see `Latencies`), for barriers and for the flags that it reads.
+  /// A block starts when a slot on a multiprocessor falls free.
   std::uint64_t path_cycles = 0;
   std::uint64_t dram_sectors = 0;     ///< Sectors, read or written, that missed L2.
   std::uint64_t hottest_atomic = 0;   ///< The most atomics that took turns on one global sector.

@@ -22,15 +22,15 @@ struct Access {
   bool acquires = false;
   bool releases = false;
   bool is_volatile = false;
-  bool is_read_only = false;       ///< `ld.global.nc`
-  bool overwrites = false;         ///< An exchange, for which the old value need not exist.
-  bool compares = false;           ///< A compare-and-swap.
-  bool is_guess = false;           ///< A load of the value that a compare-and-swap will check.
-  bool merges = false;             ///< On one address, `ptxas` makes one atomic of a warp's.
-  bool is_ticket = false;          ///< An atomic addition whose result is used.
-  bool listens = false;            ///< It may bring news from another thread: not plain, and used.
-  bool polls = false;              ///< It listens, and a branch depends on what it hears.
-  std::uint8_t computed_with = 0;  ///< The elements that are used for more than copying.
+  bool is_read_only = false;        ///< `ld.global.nc`
+  bool is_exchange = false;         ///< An exchange, for which the old value need not exist.
+  bool is_cas = false;              ///< A compare-and-swap.
+  bool is_cas_expected = false;     ///< A load of the value that a compare-and-swap will check.
+  bool is_warp_aggregated = false;  ///< On one address, `ptxas` makes one atomic of a warp's.
+  bool is_ticket = false;           ///< An atomic addition whose result is used.
+  bool is_sync_read = false;        ///< An atomic or volatile read whose value is used.
+  bool polls = false;               ///< Such a read on which a branch depends.
+  std::uint8_t computed_with = 0;   ///< The elements that are used for more than copying.
 
   std::uint32_t bytes() const { return std::uint32_t{element_bytes} * elements; }
 };

@@ -21,15 +21,15 @@ constexpr std::uint32_t count_lanes(Lanes lanes) {
   return lanes == all_lanes ? warp_size : std::popcount(lanes);
 }
 
-/// The members of a set, lowest first: `for (const int lane : Each(lanes))`.
-class Each {
+/// The members of a set, lowest first: `for (const int lane : EachLane(lanes))`.
+class EachLane {
  public:
-  explicit Each(Lanes lanes) : rest_(lanes) {}
-  Each begin() const { return *this; }
-  static Each end() { return Each(0); }
+  explicit EachLane(Lanes lanes) : rest_(lanes) {}
+  EachLane begin() const { return *this; }
+  static EachLane end() { return EachLane(0); }
   int operator*() const { return first_lane(rest_); }
   void operator++() { rest_ &= rest_ - 1; }
-  bool operator==(const Each&) const = default;
+  bool operator==(const EachLane&) const = default;
 
  private:
   Lanes rest_;
@@ -70,8 +70,8 @@ template <class T>
   }
 }
 
-/// Stirs a value into a hash.
-constexpr std::uint64_t stir(std::uint64_t hash, std::uint64_t value) {
+/// Mixes a value into a hash.
+constexpr std::uint64_t hash_combine(std::uint64_t hash, std::uint64_t value) {
   return (std::rotl(hash, 23) ^ value) * 0x9e3779b97f4a7c15;
 }
 

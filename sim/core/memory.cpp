@@ -6,7 +6,7 @@
 namespace sim::machine {
 
 void Memory::set_limit(std::uint64_t bytes) {
-  for (Meter* meter : {&allocations_, &code_, &running_, &checks_}) meter->set_limit(bytes);
+  for (Quota* quota : {&allocations_, &code_, &running_, &checks_}) quota->set_limit(bytes);
 }
 
 Address Memory::reserve(std::uint64_t bytes) {
@@ -21,7 +21,7 @@ Segment& Memory::allocate(std::uint64_t bytes, bool counts_as_written) {
   // Even the smallest allocation pays for its own bookkeeping.
   segment.owned = Storage<std::byte>(allocations_, bytes + sizeof(Segment));
   if (!counts_as_written) segment.written.track(checks_, bytes);
-  segment.base = segment.identity = reserve(bytes);
+  segment.base = segment.physical_base = reserve(bytes);
   segment.bytes = bytes;
   segment.data = segment.owned.data();
   const Address base = segment.base;
@@ -35,10 +35,10 @@ Segment& Memory::share(std::span<std::byte> host) {
       (after != segments_.end() && after->first - base < host.size())) {
     throw Error(ErrorCode::invalid_value, "this host memory is empty, or shared already");
   }
-  const Address identity = reserve(host.size()) + (base % 256);
+  const Address physical_base = reserve(host.size()) + (base % 256);
   Segment& segment = segments_[base];
   segment.base = base;
-  segment.identity = identity;
+  segment.physical_base = physical_base;
   segment.bytes = host.size();
   segment.data = host.data();
   return segment;

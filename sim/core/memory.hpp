@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "sim/core/access.hpp"
-#include "sim/core/shadow.hpp"
+#include "sim/core/shadow_memory.hpp"
 #include "sim/core/storage.hpp"
 #include "sim/device.hpp"
 
@@ -43,12 +43,12 @@ struct Segment {
   Space space = Space::global;
   std::string_view name;  ///< Empty for an allocation.
   /// Stands for `base` in the models of caches, since a host's addresses differ from run to run.
-  Address identity = 0;
+  Address physical_base = 0;
   bool from_heap = false;        ///< A kernel called `malloc` for it.
   std::uint64_t written_in = 0;  ///< The last launch that stored to it.
   Storage<std::byte> owned;
   WrittenBytes written;
-  Shadow shadow;
+  ShadowMemory shadow;
 
   bool holds(Address address, std::uint64_t count) const {
     return address - base < bytes && count <= bytes - (address - base);
@@ -87,9 +87,9 @@ class Memory {
 
   void forget_accesses();
 
-  Meter& code_meter() { return code_; }
-  Meter& running_meter() { return running_; }
-  Meter& checks_meter() { return checks_; }
+  Quota& code_quota() { return code_; }
+  Quota& running_quota() { return running_; }
+  Quota& checks_quota() { return checks_; }
 
  private:
   /// Allocations start at multiples of this, with at least as much left empty between them.
@@ -98,10 +98,10 @@ class Memory {
   Segment* search(Address address);
   Address reserve(std::uint64_t bytes);
 
-  Meter allocations_;
-  Meter code_;
-  Meter running_;
-  Meter checks_;
+  Quota allocations_;
+  Quota code_;
+  Quota running_;
+  Quota checks_;
   std::map<Address, Segment> segments_;
   std::array<Segment*, 256> recent_{};
   Address next_ = window::global;

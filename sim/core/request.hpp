@@ -28,7 +28,7 @@ struct Request {
 
   std::uint64_t offset(int lane) const { return (*addresses)[lane] - segment->base; }
   std::byte* data(int lane) const { return segment->data + offset(lane); }
-  Address identity(int lane) const { return segment->identity + offset(lane); }
+  Address physical_address(int lane) const { return segment->physical_base + offset(lane); }
   /// Lanes that between them touch every address that the request does.
   Lanes representatives() const { return pattern == same ? lane_bit(first_lane(lanes)) : lanes; }
 };

@@ -8,8 +8,8 @@
 
 namespace sim::machine {
 
-/// An allowance of host memory. All that a kernel can make grow is charged to one.
-class Meter {
+/// A quota of host memory. All that a kernel can make grow is charged to one.
+class Quota {
  public:
   void set_limit(std::uint64_t bytes) { limit_ = bytes; }
 
@@ -27,30 +27,30 @@ class Meter {
   std::uint64_t used_ = 0;
 };
 
-/// Bytes charged to a meter for as long as this lives.
+/// Bytes charged to a quota for as long as this lives.
 class Charge {
  public:
   Charge() = default;
-  Charge(Meter& meter, std::uint64_t bytes) {
-    meter.charge(bytes);
-    meter_ = {&meter, Refund{bytes}};
+  Charge(Quota& quota, std::uint64_t bytes) {
+    quota.charge(bytes);
+    quota_ = {&quota, Refund{bytes}};
   }
 
  private:
   struct Refund {
     std::uint64_t bytes;
-    void operator()(Meter* meter) const { meter->refund(bytes); }
+    void operator()(Quota* quota) const { quota->refund(bytes); }
   };
-  std::unique_ptr<Meter, Refund> meter_{nullptr, Refund{0}};
+  std::unique_ptr<Quota, Refund> quota_{nullptr, Refund{0}};
 };
 
-/// A metered array of plain values that starts as zeros, on a cache line's edge. It comes from
-/// `calloc`, so the pages of a large one cost nothing until they are touched.
+/// An array of plain values, charged to a quota, that starts as zeros, on a cache line's edge. It
+/// comes from `calloc`, so the pages of a large one cost nothing until they are touched.
 template <class T>
 class Storage {
  public:
   Storage() = default;
-  Storage(Meter& meter, std::uint64_t size) : charge_(meter, size * sizeof(T)), size_(size) {
+  Storage(Quota& quota, std::uint64_t size) : charge_(quota, size * sizeof(T)), size_(size) {
     constexpr std::size_t line = 64;
     std::size_t room = (size * sizeof(T)) + line;
     void* start = std::calloc(room, 1);

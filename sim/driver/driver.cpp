@@ -80,7 +80,7 @@ class Driver final : public Device {
   }
 
   ModuleId load(std::string_view ptx) override {
-    LoadedModule module{ptx::read(ptx, memory().code_meter().left()), {}};
+    LoadedModule module{ptx::read(ptx, memory().code_quota().left()), {}};
     try {
       for (const ptx::Variable& variable : module.syntax.variables) {
         const bool is_allocated =
@@ -94,7 +94,7 @@ class Driver final : public Device {
       throw;
     }
     initialise_variables(module);
-    memory().code_meter().charge(module.syntax.footprint);
+    memory().code_quota().charge(module.syntax.footprint);
     modules_.push_back(std::move(module));
     return static_cast<ModuleId>(modules_.size() - 1);
   }
@@ -109,10 +109,10 @@ class Driver final : public Device {
     const std::pair key(module, function->second);
     if (!kernel_ids_.contains(key)) {
       Kernel kernel;
-      Linker linker(loaded, kernel.decoded, memory().code_meter().left());
+      Linker linker(loaded, kernel.decoded, memory().code_quota().left());
       linker.link(function->second);
       kernel.info = describe(kernel.decoded, loaded.syntax);
-      memory().code_meter().charge(linker.footprint());
+      memory().code_quota().charge(linker.footprint());
       kernel_ids_[key] = kernel.info.id = static_cast<KernelId>(kernels_.size());
       kernels_.push_back(std::move(kernel));
     }
@@ -175,13 +175,13 @@ class Driver final : public Device {
   LaunchReport launch(const Launch& launch) override {
     require(launch.kernel < kernels_.size(), ErrorCode::invalid_value, "there is no such kernel");
     Kernel& kernel = kernels_[launch.kernel];
-    const std::uint64_t places = places_for(launch, kernel.info);
+    const std::uint64_t block_slots = block_slots_for(launch, kernel.info);
     std::vector<std::byte> arguments = pass_arguments(kernel.decoded, launch.arguments);
-    if (hardware_.logical_clock > UINT32_MAX / 2) {
-      hardware_.logical_clock = 0;
+    if (hardware_.logical_time > UINT32_MAX / 2) {
+      hardware_.logical_time = 0;
       memory().forget_accesses();
     }
-    return Grid(hardware_, kernel.decoded, launch, arguments, places).run();
+    return Grid(hardware_, kernel.decoded, launch, arguments, block_slots).run();
   }
 
  private:
@@ -241,7 +241,7 @@ class Driver final : public Device {
   }
 
   /// How many of the launch's blocks can run at once. Throws if a GPU would refuse it.
-  std::uint64_t places_for(const Launch& launch, const KernelInfo& kernel) const {
+  std::uint64_t block_slots_for(const Launch& launch, const KernelInfo& kernel) const {
     check_launch(launch, kernel);
     const auto threads = static_cast<std::uint32_t>(launch.block.count());
     const std::size_t shared =
@@ -249,12 +249,12 @@ class Driver final : public Device {
     std::uint32_t each = resident_blocks(threads, shared);
     if (launch.blocks_per_multiprocessor != 0)
       each = std::min(each, launch.blocks_per_multiprocessor);
-    const std::uint64_t places = std::uint64_t{each} * hardware_.options.multiprocessors;
-    if (launch.cooperative && launch.grid.count() > places) {
+    const std::uint64_t block_slots = std::uint64_t{each} * hardware_.options.multiprocessors;
+    if (launch.cooperative && launch.grid.count() > block_slots) {
       throw Error(ErrorCode::cooperative_launch_too_large,
-                  "only " + std::to_string(places) + " such blocks can run at once");
+                  "only " + std::to_string(block_slots) + " such blocks can run at once");
     }
-    return places;
+    return block_slots;
   }
 
   Hardware hardware_;

@@ -93,7 +93,7 @@ void decode_mbarrier(Decoder& decoder) {
 void copy_range(Warp& warp, const Instruction& instruction, Lanes lanes) {
   constexpr Access reading{Access::load, Space::generic, 1};
   constexpr Access writing{Access::store, Space::generic, 1};
-  for (const int lane : Each(lanes)) {
+  for (const int lane : EachLane(lanes)) {
     const Address to = warp.get(instruction.sources[0], lane);
     const Address from = warp.get(instruction.sources[1], lane);
     const u64 bytes = warp.get(instruction.sources[2], lane);

@@ -20,10 +20,10 @@ T add(T old, T b, T /*c*/) {
 }
 template <class T>
 T add_floats(T old, T b, T /*c*/) {
-  return settle(old + b, old, b);
+  return canonical_nan(old + b, old, b);
 }
 float add_flushing(float old, float b, float /*c*/) {
-  return flushed(settle(flushed(old) + flushed(b)));
+  return flushed(canonical_nan(flushed(old) + flushed(b)));
 }
 template <class T>
 T minimum(T old, T b, T /*c*/) {
@@ -111,12 +111,12 @@ void decode_atom(Decoder& decoder) {
   access = {Access::atomic, decoder.take_space(), type.bytes};
   take_ordering(decoder, access, Scope::device);
   access.is_ticket = decoder.has("add") || decoder.has("inc");
-  access.overwrites = decoder.has("exch");
-  access.merges = type.bytes == 4 && !type.is_float();
+  access.is_exchange = decoder.has("exch");
+  access.is_warp_aggregated = type.bytes == 4 && !type.is_float();
   decoder.take_address(address, instruction);
   instruction.sources[1] = decoder.source(address + 1, type.is_wide());
-  access.compares = decoder.has("cas");
-  if (access.compares) instruction.sources[2] = decoder.source(address + 2, type.is_wide());
+  access.is_cas = decoder.has("cas");
+  if (access.is_cas) instruction.sources[2] = decoder.source(address + 2, type.is_wide());
   if (address == 1) instruction.results[0] = decoder.result(0, type.is_wide());
   instruction.run = update_of(decoder, type, access.space);
   instruction.unit = Unit::other;
@@ -130,7 +130,7 @@ void fence(Warp& warp, const Instruction& instruction, Lanes lanes) {
   const Latencies& latencies = grid.options.latencies;
   warp.clock().wait_until(warp.clock().latest +
                           (scope == Scope::device ? latencies.fence : latencies.barrier));
-  if (grid.options.checks) grid.ordering.fence(warp.order(), lanes, scope);
+  if (grid.options.checks) grid.happens_before.fence(warp.sync(), lanes, scope);
 }
 
 void decode_fence(Decoder& decoder) {
@@ -158,7 +158,7 @@ void update_each(Warp& warp, const Instruction& instruction, Lanes lanes, Update
     const Request& request = requests.current();
     const Type type{Type::bits, instruction.access.element_bytes};
     Lanes unchanged = 0;
-    for (const int lane : Each(request.lanes)) {
+    for (const int lane : EachLane(request.lanes)) {
       std::byte* const place = request.data(lane);
       const u64 old = read_value(place, type);
       const u64 value = update(old, warp.get(instruction.sources[1], lane),

@@ -39,7 +39,7 @@ void shuffle(Warp& warp, const Instruction& instruction, Lanes lanes) {
   for (int lane = 0; lane < warp_size; ++lane)
     values[lane] = static_cast<u32>(warp.exchange().values[from[lane]]);
   const bool all_take_part = lanes == all_lanes && !instruction.sources[1].is_register();
-  for (const int lane : Each(all_take_part ? 0 : lanes)) {
+  for (const int lane : EachLane(all_take_part ? 0 : lanes)) {
     const int source = static_cast<int>(from[lane]);
     if (has_lane(members_for(warp, lane), source)) continue;
     values[lane] = 0;
@@ -62,7 +62,7 @@ using Summary = Answer (*)(const WideRow& values, Lanes members);
                                          Summary summary) {
   Lanes known_members = 0;
   Answer answer{};
-  for (const int lane : Each(lanes)) {
+  for (const int lane : EachLane(lanes)) {
     const Lanes members = members_for(warp, lane);
     if (std::exchange(known_members, members) != members)
       answer = summary(warp.exchange().values, members);
@@ -101,7 +101,7 @@ Answer is_uniform(const WideRow& values, Lanes members) { return {match_all(valu
 template <class T, class Combine>
 Answer reduce(const WideRow& values, Lanes members) {
   auto total = static_cast<T>(values[first_lane(members)]);
-  for (const int lane : Each(members & (members - 1)))
+  for (const int lane : EachLane(members & (members - 1)))
     total = Combine{}(total, static_cast<T>(values[lane]));
   return {to_bits(total)};
 }
@@ -110,14 +110,14 @@ using Maximum = decltype([](auto a, auto b) { return std::max(a, b); });
 
 void match_any(Warp& warp, const Instruction& instruction, Lanes lanes) {
   const WideRow& values = warp.exchange().values;
-  for (const int lane : Each(lanes)) {
+  for (const int lane : EachLane(lanes)) {
     warp.result<u32>(instruction.results[0])[lane] =
         holding(values, members_for(warp, lane), values[lane]);
   }
 }
 
 void elect(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  for (const int lane : Each(lanes)) {
+  for (const int lane : EachLane(lanes)) {
     const int leader = first_lane(members_for(warp, lane));
     warp.result<u32>(instruction.results[0])[lane] = leader;
     warp.result<u32>(instruction.results[1])[lane] = lane == leader ? 1 : 0;
@@ -127,13 +127,13 @@ void elect(Warp& warp, const Instruction& instruction, Lanes lanes) {
 void sync_warp(Warp& warp, const Instruction& /*instruction*/, Lanes lanes) {
   while (lanes != 0 && warp.grid().options.checks) {
     const Lanes members = members_for(warp, first_lane(lanes));
-    warp.grid().ordering.sync_lanes(warp.order(), members, members == warp.alive());
+    warp.grid().happens_before.sync_lanes(warp.sync(), members, members == warp.alive());
     lanes &= ~members;
   }
 }
 
 void active_mask(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  for (const int lane : Each(lanes)) warp.result<u32>(instruction.results[0])[lane] = lanes;
+  for (const int lane : EachLane(lanes)) warp.result<u32>(instruction.results[0])[lane] = lanes;
 }
 
 Handler handler_for(Decoder& decoder, Type type) {

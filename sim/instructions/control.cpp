@@ -13,7 +13,7 @@ void trap(Warp& warp, const Instruction& instruction, Lanes lanes) {
 void stop_unsupported(Warp& warp, const Instruction& instruction, Lanes /*lanes*/) {
   const DecodedKernel& kernel = warp.grid().kernel;
   throw Halt{{StopKind::unsupported, source_line(kernel.lines, instruction.line),
-              kernel.excuses[instruction.variant]}};
+              kernel.unsupported_reasons[instruction.variant]}};
 }
 
 void sleep(Warp& warp, const Instruction& instruction, Lanes lanes) {
@@ -107,9 +107,10 @@ void decode_barrier(Decoder& decoder) {
 }  // namespace
 
 void emit_unsupported(Decoder& decoder, std::string why) {
-  std::vector<std::string>& excuses = decoder.linker().kernel().excuses;
-  decoder.emit(Flow::stop, stop_unsupported).variant = static_cast<std::uint32_t>(excuses.size());
-  excuses.push_back(std::move(why) + ".");
+  std::vector<std::string>& unsupported_reasons = decoder.linker().kernel().unsupported_reasons;
+  decoder.emit(Flow::stop, stop_unsupported).variant =
+      static_cast<std::uint32_t>(unsupported_reasons.size());
+  unsupported_reasons.push_back(std::move(why) + ".");
 }
 
 bool decode_control(Decoder& decoder) {

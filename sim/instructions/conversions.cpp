@@ -32,10 +32,10 @@ u32 to_half_bits(double value) {
   return half_bits(value, is_bfloat);
 }
 float to_single(double a) { return static_cast<float>(a); }
-float settled(float a) { return settle(a); }
+float canonicalised(float a) { return canonical_nan(a); }
 template <class T>
 T to_whole(T a) {
-  return settle(std::nearbyint(a), a);
+  return canonical_nan(std::nearbyint(a), a);
 }
 
 /// A whole number, clamped to an integer type of that many bits.
@@ -122,7 +122,8 @@ Operand from_float(Decoder& decoder, Operand value, Type to, Type from, int mode
   const bool flushes = decoder.take("ftz");
   if (from.bytes == 2) {
     value = decoder.prepare(from_half(from), {value});
-    value = decoder.prepare(scalar<settled>(), {decoder.prepare(scalar<to_single>(), {value})});
+    value =
+        decoder.prepare(scalar<canonicalised>(), {decoder.prepare(scalar<to_single>(), {value})});
   }
   if (flushes && !value.wide) value = decoder.prepare(flush_subnormal(), {value});
   const int whole = decoder.take_one_of({"rni", "rzi", "rmi", "rpi"});

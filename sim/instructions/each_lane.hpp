@@ -84,7 +84,7 @@ struct Lanewise<Result (*)(Sources...), std::index_sequence<index...>> {
   /// Computes the active lanes one by one. All functions of one signature share this code.
   [[gnu::noinline]] static void active(Warp& warp, const Instruction& instruction, Lanes lanes,
                                        Function function) {
-    for (const int lane : Each(lanes)) {
+    for (const int lane : EachLane(lanes)) {
       warp.result<Bits>(instruction.results[0])[lane] = to_bits(function(
           from_bits<Sources>(warp.read<BitsOf<Sources>>(instruction.sources[index])[lane])...));
     }

@@ -11,39 +11,39 @@ namespace {
 
 template <class T>
 T add(T a, T b) {
-  return settle(a + b, a, b);
+  return canonical_nan(a + b, a, b);
 }
 template <class T>
 T subtract(T a, T b) {
-  return settle(a - b, a, b);
+  return canonical_nan(a - b, a, b);
 }
 template <class T>
 T multiply(T a, T b) {
-  return settle(a * b, a, b);
+  return canonical_nan(a * b, a, b);
 }
 template <class T>
 T fused_multiply_add(T a, T b, T c) {
-  return settle(std::fma(a, b, c), a, c, b);
+  return canonical_nan(std::fma(a, b, c), a, c, b);
 }
 template <class T>
 T divide(T a, T b) {
-  return settle(a / b, b, a);
+  return canonical_nan(a / b, b, a);
 }
 template <class T>
 T reciprocal(T a) {
-  return settle(1 / a, a);
+  return canonical_nan(1 / a, a);
 }
 template <class T>
 T square_root(T a) {
-  return settle(std::sqrt(a), a);
+  return canonical_nan(std::sqrt(a), a);
 }
 template <class T>
 T absolute(T a) {
-  return settle(std::abs(a), a);
+  return canonical_nan(std::abs(a), a);
 }
 template <class T>
 T negate(T a) {
-  return settle(-a, a);
+  return canonical_nan(-a, a);
 }
 template <class T>
 T copy_sign(T sign, T a) {
@@ -52,25 +52,25 @@ T copy_sign(T sign, T a) {
 
 template <class T, T (*function)(T, T)>
 T keeping_nan(T a, T b) {
-  return std::isunordered(a, b) ? settle(a + b, a, b) : function(a, b);
+  return std::isunordered(a, b) ? canonical_nan(a + b, a, b) : function(a, b);
 }
 
 // The card approximates these to within a stated error. Here they are nearly exact.
 template <class T>
 T inverse_root(T a) {
-  return settle(static_cast<T>(1 / std::sqrt(double{a})), a);
+  return canonical_nan(static_cast<T>(1 / std::sqrt(double{a})), a);
 }
 template <class T>
 T power_of_two(T a) {
-  return settle(static_cast<T>(std::exp2(double{a})), a);
+  return canonical_nan(static_cast<T>(std::exp2(double{a})), a);
 }
 template <class T>
 T hyperbolic_tangent(T a) {
-  return settle(static_cast<T>(std::tanh(double{a})), a);
+  return canonical_nan(static_cast<T>(std::tanh(double{a})), a);
 }
-float logarithm(float a) { return settle(static_cast<float>(std::log2(double{a}))); }
-float sine(float a) { return settle(static_cast<float>(std::sin(double{a}))); }
-float cosine(float a) { return settle(static_cast<float>(std::cos(double{a}))); }
+float logarithm(float a) { return canonical_nan(static_cast<float>(std::log2(double{a}))); }
+float sine(float a) { return canonical_nan(static_cast<float>(std::sin(double{a}))); }
+float cosine(float a) { return canonical_nan(static_cast<float>(std::cos(double{a}))); }
 
 template <class T>
 T clamp_to_unit(T a) {

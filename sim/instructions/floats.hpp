@@ -14,13 +14,13 @@ constexpr u64 double_quiet_bit = u64{1} << 51;
 
 /// A float NaN has only one form.
 template <class... Sources>
-float settle(float result, Sources... /*sources*/) {
+float canonical_nan(float result, Sources... /*sources*/) {
   return std::bit_cast<float>(std::isnan(result) ? float_nan : std::bit_cast<u32>(result));
 }
 
 /// A double NaN is the last among the sources, made quiet, if there is one.
 template <class... Sources>
-double settle(double result, Sources... sources) {
+double canonical_nan(double result, Sources... sources) {
   if (!std::isnan(result)) return result;
   u64 nan = double_nan;
   ((nan = std::isnan(sources) ? std::bit_cast<u64>(sources) | double_quiet_bit : nan), ...);
@@ -31,13 +31,13 @@ double settle(double result, Sources... sources) {
 template <class T>
 T float_minimum(T a, T b) {
   const T smaller = a < b || std::isnan(b) ? a : b;
-  return settle(a == b ? from_bits<T>(to_bits(a) | to_bits(b)) : smaller, a, b);
+  return canonical_nan(a == b ? from_bits<T>(to_bits(a) | to_bits(b)) : smaller, a, b);
 }
 
 template <class T>
 T float_maximum(T a, T b) {
   const T larger = a > b || std::isnan(b) ? a : b;
-  return settle(a == b ? from_bits<T>(to_bits(a) & to_bits(b)) : larger, a, b);
+  return canonical_nan(a == b ? from_bits<T>(to_bits(a) & to_bits(b)) : larger, a, b);
 }
 
 inline float flushed(float a) {

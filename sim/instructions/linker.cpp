@@ -46,9 +46,9 @@ void Linker::decode(std::uint32_t function) {
 
   const std::size_t registers = decoder.register_widths().size();
   find_polls(kernel_, statement_starts.front(), registers);
-  routine.entry = cut_into_stretches(kernel_, statement_starts);
-  find_joins(kernel_, routine.entry);
-  assign_rows(kernel_, routine, registers);
+  routine.entry = find_basic_blocks(kernel_, statement_starts);
+  find_reconvergence_points(kernel_, routine.entry);
+  allocate_registers(kernel_, routine, registers);
   kernel_.routines.push_back(std::move(routine));
 }
 

@@ -32,7 +32,7 @@ void load(Warp& warp, const Instruction& instruction, Lanes lanes) {
                  request.bytes == sizeof(T) && sizeof(T) >= 4) {
         std::memcpy(row.data(), data + request.offset(0), sizeof(row));
       } else {
-        for (const int lane : Each(request.lanes))
+        for (const int lane : EachLane(request.lanes))
           row[lane] = to_bits(fetch<T>(data + (addresses[lane] - base)));
       }
     }
@@ -51,7 +51,7 @@ void store(Warp& warp, const Instruction& instruction, Lanes lanes) {
     for (std::size_t element = 0; element < instruction.access.elements; ++element) {
       const Row<BitsOf<T>>& row = warp.read<BitsOf<T>>(instruction.sources[1 + element]);
       std::byte* const data = request.segment->data + (element * sizeof(T));
-      for (const int lane : Each(storing)) {
+      for (const int lane : EachLane(storing)) {
         const auto value = static_cast<T>(row[lane]);
         std::byte* const to = data + (addresses[lane] - base);
         changed |= static_cast<Lanes>(fetch<T>(to) != value) << lane;

@@ -48,7 +48,7 @@ bool is_run(const WideRow& addresses, Lanes lanes, std::uint64_t step) {
     for (int lane = 0; lane < warp_size; ++lane, expected += step)
       differences |= addresses[lane] ^ expected;
   } else {
-    for (const int lane : Each(lanes)) {
+    for (const int lane : EachLane(lanes)) {
       differences |= addresses[lane] ^ expected;
       expected += step;
     }
@@ -111,7 +111,7 @@ bool Requests::next() {
   const Lanes deciding = request_.pattern == Request::scattered
                              ? request_.lanes
                              : lane_bit(first_lane(request_.lanes));
-  for (const int lane : Each(deciding)) {
+  for (const int lane : EachLane(deciding)) {
     if ((addresses_[lane] & (request_.bytes - 1)) == 0) continue;
     warp_.grid().hazards.stop(StopKind::misaligned_address, warp_.site(instruction_, lane),
                               "accesses " + std::to_string(request_.bytes) +
@@ -137,7 +137,7 @@ void Requests::take_lanes_in_segment() {
     request_.pattern = Request::scattered;
     const std::uint64_t last_offset = segment->bytes - bytes;
     Lanes outside = 0;
-    for (const int lane : Each(rest_)) {
+    for (const int lane : EachLane(rest_)) {
       if (addresses_[lane] - segment->base > last_offset) outside |= lane_bit(lane);
     }
     request_.lanes &= ~outside;
@@ -149,7 +149,7 @@ void Requests::take_local() {
   request_.segment = &warp_.stacks();
   request_.pattern = Request::scattered;
   request_.lanes = 0;
-  for (const int lane : Each(rest_)) {
+  for (const int lane : EachLane(rest_)) {
     if (!is_local(addresses_[lane])) continue;
     const std::uint64_t offset = addresses_[lane] - window::local;
     const std::span<std::byte> stack = warp_.stack(lane);
@@ -178,29 +178,29 @@ void Requests::report(Lanes unchanged) {
     // A value on the heap is not watched, since a kernel may free it.
     if (access.polls && !changes && !request_.segment->from_heap) {
       Counts cost;
-      latency = grid.hardware.traffic.measure(request_, multiprocessor, cost, work);
-      warp_.polls().note_request(request_, cost);
+      latency = grid.hardware.hierarchy.measure(request_, multiprocessor, cost, work);
+      warp_.spin_detector().note_request(request_, cost);
       line += cost;
     } else {
-      latency = grid.hardware.traffic.measure(request_, multiprocessor, line, work);
+      latency = grid.hardware.hierarchy.measure(request_, multiprocessor, line, work);
       // Waiting for one flag, a loop may also fetch others that come with it.
       if (changes || (access.scope == Scope::none && request_.segment->space != Space::constant)) {
-        warp_.polls().forget();
+        warp_.spin_detector().forget();
       }
     }
-    ready = pass_time_on(latency, changes || access.kind == Access::store);
-    if (grid.options.checks) grid.checks.check(warp_.order(), request_, unchanged);
+    ready = completion_cycle(latency, changes || access.kind == Access::store);
+    if (grid.options.checks) grid.checks.check(warp_.sync(), request_, unchanged);
   }
 
   ready_ = std::max(ready_, ready);
   for (int element = 0; element < access.elements; ++element) {
     const Operand& result = instruction_.results[element];
-    if (result.is_register()) warp_.frame().ready[result.timer] = ready_;
+    if (result.is_register()) warp_.frame().scoreboard[result.scoreboard_entry] = ready_;
   }
 }
 
 // Returns the cycle at which the request's answer arrives.
-std::uint64_t Requests::pass_time_on(std::uint32_t latency, bool writes) {
+std::uint64_t Requests::completion_cycle(std::uint32_t latency, bool writes) {
   Grid& grid = warp_.grid();
   const Access& access = instruction_.access;
   const Latencies& latencies = grid.options.latencies;
@@ -214,16 +214,16 @@ std::uint64_t Requests::pass_time_on(std::uint32_t latency, bool writes) {
   grid.polls_shared |= is_shared && access.polls;
   if (!(is_shared ? grid.polls_shared : grid.kernel.polls)) return clock.started + latency;
 
-  const std::uint32_t warp = warp_.order().first_thread;
+  const std::uint32_t warp = warp_.sync().first_thread;
   if (!writes) {
     if (segment.written_in != grid.hardware.launches) return clock.started + latency;
-    return std::max(clock.started, grid.hardware.handovers.read(request_, warp)) + latency;
+    return std::max(clock.started, grid.hardware.store_times.read(request_, warp)) + latency;
   }
   // Plain data is of no use to another block until a fence and a flag have followed it.
   std::uint32_t delay =
       access.scope == Scope::none ? latencies.fence + latencies.l2 : latencies.l2 / 2;
   if (is_shared) delay = latencies.shared / 2;
-  grid.hardware.handovers.write(request_, warp, clock.started + delay);
+  grid.hardware.store_times.write(request_, warp, clock.started + delay);
   segment.written_in = grid.hardware.launches;
   return clock.started + latency;
 }

@@ -24,7 +24,7 @@ class Requests {
  private:
   void take_local();
   void take_lanes_in_segment();
-  std::uint64_t pass_time_on(std::uint32_t latency, bool writes);
+  std::uint64_t completion_cycle(std::uint32_t latency, bool writes);
 
   Warp& warp_;
   const Instruction& instruction_;

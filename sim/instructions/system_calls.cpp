@@ -159,7 +159,7 @@ class Printer {
 
 void print(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Grid& grid = warp.grid();
-  for (const int lane : Each(lanes)) {
+  for (const int lane : EachLane(lanes)) {
     const Caller caller(warp, instruction, lane);
     const bool is_full = grid.output.size() >= grid.options.output_bytes;
     caller.answer(is_full ? 0 : Printer(caller).print(grid.output, grid.options.output_bytes));
@@ -174,7 +174,7 @@ void fail_assertion(Warp& warp, const Instruction& instruction, Lanes lanes) {
 
 void allocate(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Grid& grid = warp.grid();
-  for (const int lane : Each(lanes)) {
+  for (const int lane : EachLane(lanes)) {
     const Caller caller(warp, instruction, lane);
     const std::uint64_t bytes = std::max<std::uint64_t>(caller.argument(0), 1);
     Address address = 0;
@@ -191,7 +191,7 @@ void allocate(Warp& warp, const Instruction& instruction, Lanes lanes) {
 
 void release(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Grid& grid = warp.grid();
-  for (const int lane : Each(lanes)) {
+  for (const int lane : EachLane(lanes)) {
     const Address address = Caller(warp, instruction, lane).argument(0);
     if (address == 0) continue;
     const Segment* segment = grid.memory.find(address);

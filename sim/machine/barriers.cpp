@@ -42,7 +42,7 @@ void Block::arrive(Warp& warp, Path& path, const Instruction& instruction) {
         count_lanes(path.lanes & lanes_where(warp.read<std::uint32_t>(instruction.sources[2])));
   }
   if (barrier.expected != 0 && grid_.options.checks) {
-    grid_.ordering.arrive(warp.order(), path.lanes, barrier.knowledge);
+    grid_.happens_before.arrive(warp.sync(), path.lanes, barrier.vector_clock);
   }
 
   if ((instruction.variant & BarrierKind::action_mask) == BarrierKind::arrive) {
@@ -62,7 +62,7 @@ void Block::leave(Warp& warp, const Path& path) {
   if (std::none_of(exits_.begin(), exits_.end(), is_here)) {
     exits_.push_back({path.pc, warp.site(path)});
   }
-  for (const int number : Each(busy_barriers_)) {
+  for (const int number : EachLane(busy_barriers_)) {
     if (is_complete(barriers_[number])) open(barriers_[number]);
   }
 }
@@ -78,12 +78,12 @@ bool Block::is_complete(const Barrier& barrier) const {
     if (lanes != 0 && is_here) threads += warp_size;
     all_are_here &= is_here;
   }
-  return threads >= barrier.expected || (all_are_here && barrier.expected <= order_.threads);
+  return threads >= barrier.expected || (all_are_here && barrier.expected <= sync_.threads);
 }
 
 void Block::open(Barrier& barrier) {
   if (barrier.expected == 0 && grid_.options.checks) {
-    grid_.ordering.sync_block(order_, warp_orders_);
+    grid_.happens_before.sync_block(sync_, warp_syncs_);
     // Returning before any barrier is fine. Going round one, to code that comes after it, is not.
     for (const Exit& exit : exits_) {
       if (grid_.can_reach(barrier.kernel_pc, exit.pc)) {
@@ -111,10 +111,10 @@ void Block::pass(Warp& warp, const Barrier& barrier) {
       std::uint32_t answer = barrier.votes;
       if (action == BarrierKind::all) answer = barrier.votes == barrier.arrived ? 1 : 0;
       if (action == BarrierKind::any) answer = barrier.votes != 0 ? 1 : 0;
-      for (const int lane : Each(path.lanes)) warp.set(instruction.results[0], lane, answer);
+      for (const int lane : EachLane(path.lanes)) warp.set(instruction.results[0], lane, answer);
     }
     warp.clock().wait_until(barrier.cycle + grid_.options.latencies.barrier);
-    warp.order().known.learn(barrier.knowledge);
+    warp.sync().acquired.join(barrier.vector_clock);
     path.state = Path::ready;
     ++path.pc;
   }

@@ -23,10 +23,10 @@ class Block {
   /// How a turn ended.
   enum class Turn : std::uint8_t {
     finished,
-    working,    ///< It has more to do, and needs nobody.
-    listening,  ///< It has more to do, and may be waiting for another block.
-    waiting,    ///< None of its warps can go on.
-    stuck,      ///< It is going round in circles.
+    working,        ///< It has more to do, and needs nobody.
+    synchronising,  ///< It has more to do, and may be waiting for another block.
+    waiting,        ///< None of its warps can go on.
+    livelocked,     ///< It repeats its states, and changes nothing.
   };
 
   explicit Block(Grid& grid);
@@ -34,18 +34,18 @@ class Block {
   /// Makes it the block with this index. Its memory and registers are used again.
   void start(std::uint64_t index, std::uint32_t multiprocessor, std::uint64_t cycle);
 
-  /// Runs its warps one after another, until they end or wait, or have had their share.
+  /// Runs its warps one after another, until they end or wait, or have had their quantum.
   Turn take_turn();
 
-  std::uint64_t index() const { return order_.index; }
+  std::uint64_t index() const { return sync_.index; }
   Dim3 position() const { return position_; }
   std::uint32_t multiprocessor() const { return multiprocessor_; }
   std::uint64_t end_cycle() const { return end_cycle_; }
-  const BlockOrdering& order() const { return order_; }
+  const BlockSync& sync() const { return sync_; }
   const std::vector<std::unique_ptr<Warp>>& warps() const { return warps_; }
   std::span<Segment> shared() { return shared_; }
 
-  void note_listening() { listened_ = true; }
+  void note_sync_read() { had_sync_read_ = true; }
   void note_clock_read() { ++clock_reads_; }
   void end_turn() { turn_is_over_ = true; }
   void forget_states() { states_seen_ = 0; }
@@ -65,14 +65,14 @@ class Block {
     const Instruction* instruction = nullptr;  ///< Of the first to arrive, as are the next two.
     Site site;
     std::uint32_t kernel_pc = 0;
-    Knowledge knowledge;
+    VectorClock vector_clock;
   };
   struct Exit {
     std::uint32_t pc = 0;
     Site site;
   };
 
-  bool is_going_in_circles();
+  bool is_livelocked();
   bool is_complete(const Barrier& barrier) const;
   void open(Barrier& barrier);
   void pass(Warp& warp, const Barrier& barrier);
@@ -80,8 +80,8 @@ class Block {
   Grid& grid_;
   std::vector<Segment> shared_;
   std::vector<std::unique_ptr<Warp>> warps_;
-  std::vector<WarpOrdering*> warp_orders_;
-  BlockOrdering order_;
+  std::vector<WarpSync*> warp_syncs_;
+  BlockSync sync_;
   Dim3 position_;
   std::uint32_t multiprocessor_ = 0;
   std::uint32_t alive_ = 0;  ///< Threads.
@@ -89,16 +89,16 @@ class Block {
   std::array<Barrier, 16> barriers_;
   std::uint32_t busy_barriers_ = 0;  ///< A bit for each at which somebody has arrived.
   std::vector<Exit> exits_;          ///< One for each place where threads have exited.
-  bool listened_ = false;
+  bool had_sync_read_ = false;
   bool turn_is_over_ = false;
 
-  // For `is_going_in_circles`.
+  // For `is_livelocked`.
   std::uint64_t changes_ = 0;
   std::uint64_t clock_reads_ = 0;
   std::uint64_t states_seen_ = 0;
   std::uint64_t kept_state_ = 0;
   bool repeated_ = false;
-  bool was_stuck_ = false;  ///< And it has changed no memory since.
+  bool was_livelocked_ = false;  ///< And it has changed no memory since.
 };
 
 }  // namespace sim::machine

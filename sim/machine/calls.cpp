@@ -11,26 +11,26 @@ constexpr std::uint32_t max_call_depth = 1024;
 constexpr std::uint32_t frame_alignment = 32;
 
 template <class T>
-void make_room(Meter& meter, Storage<T>& storage, std::uint64_t size) {
-  if (storage.size() < size) storage = Storage<T>(meter, size);
+void make_room(Quota& quota, Storage<T>& storage, std::uint64_t size) {
+  if (storage.size() < size) storage = Storage<T>(quota, size);
 }
 
 }  // namespace
 
 Frame& Warp::new_frame(const Routine& routine, Lanes lanes) {
-  Meter& meter = grid_.memory.running_meter();
+  Quota& quota = grid_.memory.running_quota();
   if (unused_frames_.empty()) {
     unused_frames_.push_back(frames_.emplace_back(std::make_unique<Frame>()).get());
-    unused_frames_.back()->charge = Charge(meter, 2 * sizeof(Frame));
+    unused_frames_.back()->charge = Charge(quota, 2 * sizeof(Frame));
   }
   Frame& frame = *unused_frames_.back();
   unused_frames_.pop_back();
 
-  make_room(meter, frame.narrow, routine.narrow_rows);
-  make_room(meter, frame.wide, routine.wide_rows);
-  make_room(meter, frame.ready,
+  make_room(quota, frame.narrow, routine.narrow_rows);
+  make_room(quota, frame.wide, routine.wide_rows);
+  make_room(quota, frame.scoreboard,
             2 + (2 * std::uint64_t{std::max(routine.narrow_rows, routine.wide_rows)}));
-  std::fill_n(frame.ready.data(), frame.ready.size(), 0);
+  std::fill_n(frame.scoreboard.data(), frame.scoreboard.size(), 0);
   frame.routine = &routine;
   frame.caller = nullptr;
   frame.stack_base = frame.depth = 0;
@@ -41,7 +41,7 @@ Frame& Warp::new_frame(const Routine& routine, Lanes lanes) {
 void Warp::grow_stacks(std::uint32_t bytes) {
   if (bytes <= stack_stride_) return;
   const std::size_t stride = std::bit_ceil(std::max(bytes, frame_alignment));
-  Storage<std::byte> larger(grid_.memory.running_meter(), stride * warp_size);
+  Storage<std::byte> larger(grid_.memory.running_quota(), stride * warp_size);
   for (std::size_t lane = 0; lane < warp_size; ++lane) {
     std::copy_n(stacks_.data + (lane * stack_stride_), stack_stride_, &larger[lane * stride]);
   }
@@ -52,13 +52,13 @@ void Warp::grow_stacks(std::uint32_t bytes) {
 
 void Warp::call(Path& path, const Instruction& instruction, Lanes calling) {
   // Lanes that return early wait after the call for the others.
-  paths_.head_for(path, path.pc + 1);
-  Path& rest = take_aside(path, calling);
+  paths_.reconverge_at(path, path.pc + 1);
+  Path& rest = split_off(path, calling);
   const WideRow& targets = read<std::uint64_t>(instruction.sources[0]);
   while (calling != 0) {
     const std::uint64_t target = targets[first_lane(calling)];
     Lanes alike = 0;
-    for (const int lane : Each(calling)) alike |= targets[lane] == target ? lane_bit(lane) : 0;
+    for (const int lane : EachLane(calling)) alike |= targets[lane] == target ? lane_bit(lane) : 0;
     calling &= ~alike;
     call_routine(paths_.split(rest, alike), instruction, target);
   }
@@ -107,7 +107,7 @@ void Warp::return_from(Path& path) {
 void Warp::copy_slots(Lanes lanes, const Frame& from, std::span<const Slot> from_slots,
                       const Frame& to, std::span<const Slot> to_slots) {
   for (std::size_t index = 0; index < std::min(from_slots.size(), to_slots.size()); ++index) {
-    for (const int lane : Each(lanes)) {
+    for (const int lane : EachLane(lanes)) {
       std::byte* const stack = stacks_.data + (std::size_t{stack_stride_} * lane);
       std::copy_n(stack + from.stack_base + from_slots[index].offset,
                   std::min(from_slots[index].bytes, to_slots[index].bytes),

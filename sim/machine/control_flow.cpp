@@ -1,4 +1,4 @@
-// Stretches, and where lanes that split at a branch meet again.
+// Basic blocks, and where lanes that diverge at a branch reconverge.
 #include <algorithm>
 #include <utility>
 
@@ -9,7 +9,7 @@ namespace {
 
 using Edges = std::vector<std::vector<std::uint32_t>>;
 
-/// The `variant` of a branch, or the entries of its table: statements at first, stretches later.
+/// The `variant` of a branch, or the entries of its table: statements at first, basic blocks later.
 std::span<std::uint32_t> targets_of(DecodedKernel& kernel, Instruction& instruction) {
   if (instruction.flow == Flow::branch) return {&instruction.variant, 1};
   if (instruction.flow == Flow::branch_table) return kernel.branch_tables[instruction.variant];
@@ -24,30 +24,30 @@ void exit_directly(const DecodedKernel& kernel, Instruction& branch, std::uint32
   }
 }
 
-void add_to(Stretch& stretch, const Instruction& instruction) {
+void add_to(BasicBlock& basic_block, const Instruction& instruction) {
   const Unit unit = instruction.unit;
-  ++stretch.end;
-  stretch.counted += instruction.counted ? 1 : 0;
-  stretch.issued += unit != Unit::none ? 1 : 0;
-  stretch.integer += unit == Unit::integer ? 1 : 0;
-  stretch.double_precision += unit == Unit::double_precision ? 1 : 0;
-  stretch.special += unit == Unit::special || unit == Unit::divide ? 1 : 0;
+  ++basic_block.end;
+  basic_block.counted += instruction.counted ? 1 : 0;
+  basic_block.issued += unit != Unit::none ? 1 : 0;
+  basic_block.integer += unit == Unit::integer ? 1 : 0;
+  basic_block.double_precision += unit == Unit::double_precision ? 1 : 0;
+  basic_block.special += unit == Unit::special || unit == Unit::divide ? 1 : 0;
 }
 
-/// The function's graph as far as meeting again goes, with one more node for its end. Edges to a
+/// The control-flow graph that reconvergence goes by, with one more node for its end. Edges to a
 /// `trap` are left out, and so is a guarded `exit`: lanes that take those are not waited for.
-Edges meeting_graph(const DecodedKernel& kernel, std::uint32_t entry) {
-  const auto end = static_cast<std::uint32_t>(kernel.stretches.size() - entry);
+Edges control_flow_graph(const DecodedKernel& kernel, std::uint32_t entry) {
+  const auto end = static_cast<std::uint32_t>(kernel.basic_blocks.size() - entry);
   Edges after(end + 1);
-  std::vector<bool> doomed(end + 1);
+  std::vector<bool> always_traps(end + 1);
   for (std::uint32_t node = end; node-- > 0;) {
     const Instruction& last = kernel.last_of(entry + node);
     const std::vector<std::uint32_t> all = successors(kernel, entry + node);
     for (const std::uint32_t pc : all) {
-      if (!doomed[pc - entry]) after[node].push_back(pc - entry);
+      if (!always_traps[pc - entry]) after[node].push_back(pc - entry);
     }
-    doomed[node] = all.empty() ? last.flow == Flow::stop : after[node].empty();
-    if (last.flow == Flow::ret || last.flow == Flow::exit) doomed[node] = false;
+    always_traps[node] = all.empty() ? last.flow == Flow::stop : after[node].empty();
+    if (last.flow == Flow::ret || last.flow == Flow::exit) always_traps[node] = false;
     if (last.flow == Flow::ret || after[node].empty()) after[node].push_back(end);
   }
   return after;
@@ -95,7 +95,7 @@ std::vector<std::uint32_t> post_dominators(const Edges& after,
                                            const std::vector<std::uint32_t>& order) {
   std::vector<std::uint32_t> rank(after.size());
   for (std::uint32_t index = 0; index < order.size(); ++index) rank[order[index]] = index;
-  std::vector<std::uint32_t> dominator(after.size(), nowhere);
+  std::vector<std::uint32_t> dominator(after.size(), no_index);
   dominator[order.back()] = order.back();
   const auto common = [&](std::uint32_t a, std::uint32_t b) {
     while (a != b) {
@@ -107,9 +107,9 @@ std::vector<std::uint32_t> post_dominators(const Edges& after,
   for (bool changed = true; changed;) {
     changed = false;
     for (auto node = order.rbegin() + 1; node != order.rend(); ++node) {
-      std::uint32_t found = nowhere;
+      std::uint32_t found = no_index;
       for (const std::uint32_t next : after[*node]) {
-        if (dominator[next] != nowhere) found = found == nowhere ? next : common(found, next);
+        if (dominator[next] != no_index) found = found == no_index ? next : common(found, next);
       }
       changed |= std::exchange(dominator[*node], found) != found;
     }
@@ -119,8 +119,8 @@ std::vector<std::uint32_t> post_dominators(const Edges& after,
 
 }  // namespace
 
-std::uint32_t cut_into_stretches(DecodedKernel& kernel,
-                                 std::span<const std::uint32_t> statement_starts) {
+std::uint32_t find_basic_blocks(DecodedKernel& kernel,
+                                std::span<const std::uint32_t> statement_starts) {
   const std::uint32_t first = statement_starts.front();
   const std::span<Instruction> code = std::span(kernel.instructions).subspan(first);
   std::vector<bool> starts(code.size() + 1);
@@ -128,7 +128,7 @@ std::uint32_t cut_into_stretches(DecodedKernel& kernel,
   for (std::size_t index = 0; index < code.size(); ++index) {
     Instruction& instruction = code[index];
     if (instruction.flow != Flow::next) starts[index + 1] = true;
-    if (instruction.access.listens) starts[index] = true;
+    if (instruction.access.is_sync_read) starts[index] = true;
     for (std::uint32_t& target : targets_of(kernel, instruction)) {
       exit_directly(kernel, instruction, statement_starts[target]);
       target = statement_starts[target] - first;
@@ -136,17 +136,17 @@ std::uint32_t cut_into_stretches(DecodedKernel& kernel,
     }
   }
 
-  const auto entry = static_cast<std::uint32_t>(kernel.stretches.size());
-  std::vector<std::uint32_t> stretch_of(code.size());
+  const auto entry = static_cast<std::uint32_t>(kernel.basic_blocks.size());
+  std::vector<std::uint32_t> basic_block_of(code.size());
   for (std::uint32_t index = 0; index < code.size(); ++index) {
-    if (starts[index]) kernel.stretches.push_back({first + index, first + index});
-    add_to(kernel.stretches.back(), code[index]);
-    stretch_of[index] = static_cast<std::uint32_t>(kernel.stretches.size() - 1);
+    if (starts[index]) kernel.basic_blocks.push_back({first + index, first + index});
+    add_to(kernel.basic_blocks.back(), code[index]);
+    basic_block_of[index] = static_cast<std::uint32_t>(kernel.basic_blocks.size() - 1);
   }
   for (std::size_t index = 0; index < code.size(); ++index) {
-    for (std::uint32_t& target : targets_of(kernel, code[index])) target = stretch_of[target];
+    for (std::uint32_t& target : targets_of(kernel, code[index])) target = basic_block_of[target];
     if (code[index].flow == Flow::branch) {
-      kernel.stretches[stretch_of[index]].target = code[index].variant;
+      kernel.basic_blocks[basic_block_of[index]].target = code[index].variant;
     }
   }
   return entry;
@@ -155,7 +155,7 @@ std::uint32_t cut_into_stretches(DecodedKernel& kernel,
 std::vector<std::uint32_t> successors(const DecodedKernel& kernel, std::uint32_t pc) {
   const Instruction& last = kernel.last_of(pc);
   std::vector<std::uint32_t> found;
-  if (last.flow == Flow::branch) found.push_back(kernel.stretches[pc].target);
+  if (last.flow == Flow::branch) found.push_back(kernel.basic_blocks[pc].target);
   if (last.flow == Flow::branch_table) found = kernel.branch_tables[last.variant];
   const bool leaves = !found.empty() || last.flow == Flow::ret || last.flow == Flow::exit ||
                       last.flow == Flow::stop;
@@ -163,18 +163,19 @@ std::vector<std::uint32_t> successors(const DecodedKernel& kernel, std::uint32_t
   return found;
 }
 
-void find_joins(DecodedKernel& kernel, std::uint32_t entry) {
-  Edges after = meeting_graph(kernel, entry);
+void find_reconvergence_points(DecodedKernel& kernel, std::uint32_t entry) {
+  Edges after = control_flow_graph(kernel, entry);
   const std::vector<std::uint32_t> order = order_from_end(after);
   const std::vector<std::uint32_t> dominator = post_dominators(after, order);
   const std::size_t end = after.size() - 1;
   for (std::size_t node = 0; node < end; ++node) {
-    if (dominator[node] < end) kernel.stretches[entry + node].join = entry + dominator[node];
+    if (dominator[node] < end)
+      kernel.basic_blocks[entry + node].reconvergence = entry + dominator[node];
   }
 }
 
 bool can_reach(const DecodedKernel& kernel, std::uint32_t from, std::uint32_t to) {
-  std::vector<bool> seen(kernel.stretches.size());
+  std::vector<bool> seen(kernel.basic_blocks.size());
   for (std::vector<std::uint32_t> open = {from}; !open.empty() && !seen[to];) {
     const std::uint32_t pc = open.back();
     open.pop_back();

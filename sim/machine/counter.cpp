@@ -7,31 +7,32 @@ namespace sim::machine {
 Counter::Counter(const DecodedKernel& kernel, const Options& options)
     : kernel_(kernel),
       trace_options_(options.trace),
-      tallies_(kernel.stretches.size()),
+      tallies_(kernel.basic_blocks.size()),
       lines_(kernel.lines.size()),
       work_(options.multiprocessors) {}
 
 std::uint32_t Counter::start_trace(std::uint64_t block, std::uint32_t warp,
                                    std::uint32_t warps_per_block) {
   const std::uint64_t number = (block * warps_per_block) + warp;
-  if (number - trace_options_.first_warp >= trace_options_.warps) return nowhere;
+  if (number - trace_options_.first_warp >= trace_options_.warps) return no_index;
   traces_.push_back({block, warp, {}, false});
   return static_cast<std::uint32_t>(traces_.size() - 1);
 }
 
 void Counter::trace(std::uint32_t trace, std::uint32_t pc, Lanes lanes) {
-  WarpTrace& life = traces_[trace];
-  const Stretch& stretch = kernel_.stretches[pc];
-  for (std::uint32_t index = stretch.begin; index < stretch.end && !life.truncated; ++index) {
+  WarpTrace& warp_trace = traces_[trace];
+  const BasicBlock& basic_block = kernel_.basic_blocks[pc];
+  for (std::uint32_t index = basic_block.begin; index < basic_block.end && !warp_trace.truncated;
+       ++index) {
     const Instruction& instruction = kernel_.instructions[index];
     if (!instruction.counted) continue;
-    if (!life.steps.empty() && life.steps.back().lanes == lanes &&
-        life.steps.back().line == instruction.line) {
-      ++life.steps.back().instructions;
-    } else if (life.steps.size() < trace_options_.max_steps) {
-      life.steps.push_back({lanes, instruction.line, 1});
+    if (!warp_trace.steps.empty() && warp_trace.steps.back().lanes == lanes &&
+        warp_trace.steps.back().line == instruction.line) {
+      ++warp_trace.steps.back().instructions;
+    } else if (warp_trace.steps.size() < trace_options_.max_steps) {
+      warp_trace.steps.push_back({lanes, instruction.line, 1});
     } else {
-      life.truncated = true;
+      warp_trace.truncated = true;
     }
   }
 }
@@ -40,7 +41,8 @@ void Counter::finish(LaunchReport& report) {
   for (std::size_t pc = 0; pc < tallies_.size(); ++pc) {
     const Tally& tally = tallies_[pc];
     if (tally.runs == 0 && tally.polling_runs == 0) continue;
-    for (auto index = kernel_.stretches[pc].begin; index < kernel_.stretches[pc].end; ++index) {
+    for (auto index = kernel_.basic_blocks[pc].begin; index < kernel_.basic_blocks[pc].end;
+         ++index) {
       const Instruction& instruction = kernel_.instructions[index];
       if (!instruction.counted) continue;
       Counts& counts = lines_[instruction.line];
@@ -57,8 +59,8 @@ void Counter::finish(LaunchReport& report) {
     report.lines.push_back({source_line(kernel_.lines, line), lines_[line]});
     report.counts += lines_[line];
   }
-  for (WarpTrace& life : traces_) {
-    for (TraceStep& step : life.steps) step.line = reported_as[step.line];
+  for (WarpTrace& warp_trace : traces_) {
+    for (TraceStep& step : warp_trace.steps) step.line = reported_as[step.line];
   }
   report.traces = std::move(traces_);
   report.timing.multiprocessors = std::move(work_);

@@ -8,18 +8,19 @@
 
 namespace sim::machine {
 
-/// Counts what a launch does. Instructions are counted a stretch at a time, and shared out among
-/// their source lines when the launch ends.
+/// Counts what a launch does. Instructions are counted a basic block at a time, and shared out
+/// among their source lines when the launch ends.
 class Counter {
  public:
   Counter(const DecodedKernel& kernel, const Options& options);
 
-  /// Notes that some lanes of a warp on this multiprocessor ran a stretch.
+  /// Notes that some lanes of a warp on this multiprocessor ran a basic block.
   void count(std::uint32_t pc, Lanes lanes, std::uint32_t multiprocessor) {
     add(pc, lanes, multiprocessor, 1);
   }
 
-  /// Takes that back: the stretch was part of a turn of a wait loop that found nothing new.
+  /// Takes that back: the basic block was part of an iteration of a spin loop that found nothing
+  /// new.
   void count_as_polling(std::uint32_t pc, Lanes lanes, std::uint32_t multiprocessor) {
     add(pc, lanes, multiprocessor, UINT64_MAX);
     ++tallies_[pc].polling_runs;
@@ -29,7 +30,7 @@ class Counter {
   Counts& line(std::uint32_t line) { return lines_[line]; }
   Work& work(std::uint32_t multiprocessor) { return work_[multiprocessor]; }
 
-  /// Starts a trace of this warp if the options ask for one. Returns its number, or `nowhere`.
+  /// Starts a trace of this warp if the options ask for one. Returns its number, or `no_index`.
   std::uint32_t start_trace(std::uint64_t block, std::uint32_t warp, std::uint32_t warps_per_block);
   void trace(std::uint32_t trace, std::uint32_t pc, Lanes lanes);
 
@@ -45,12 +46,12 @@ class Counter {
   void add(std::uint32_t pc, Lanes lanes, std::uint32_t multiprocessor, std::uint64_t times) {
     tallies_[pc].runs += times;
     tallies_[pc].lanes += times * count_lanes(lanes);
-    const Stretch& stretch = kernel_.stretches[pc];
+    const BasicBlock& basic_block = kernel_.basic_blocks[pc];
     Work& work = work_[multiprocessor];
-    work.instructions += times * stretch.issued;
-    work.integer_instructions += times * stretch.integer;
-    work.double_instructions += times * stretch.double_precision;
-    work.special_instructions += times * stretch.special;
+    work.instructions += times * basic_block.issued;
+    work.integer_instructions += times * basic_block.integer;
+    work.double_instructions += times * basic_block.double_precision;
+    work.special_instructions += times * basic_block.special;
   }
 
   const DecodedKernel& kernel_;

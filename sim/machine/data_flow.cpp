@@ -8,7 +8,7 @@
 namespace sim::machine {
 namespace {
 
-/// Both kinds of row must find room among the 16-bit numbers of timers.
+/// Both kinds of row must find room among the 16-bit numbers of scoreboard entries.
 constexpr std::uint32_t max_rows = 32000;
 
 template <class Visit>
@@ -29,8 +29,8 @@ void for_each_write(Instruction& instruction, Visit visit) {
 struct Use {
   bool read = false;
   bool computed_with = false;
-  bool decides = false;   ///< A branch depends on it.
-  bool is_guess = false;  ///< A compare-and-swap expects it.
+  bool decides = false;          ///< A branch depends on it.
+  bool is_cas_expected = false;  ///< A compare-and-swap expects it.
 };
 
 std::vector<Use> find_uses(std::span<Instruction> code, std::size_t registers) {
@@ -43,17 +43,16 @@ std::vector<Use> find_uses(std::span<Instruction> code, std::size_t registers) {
                      instruction->flow == Flow::ret;
       const bool copies =
           instruction->unit == Unit::none || instruction->access.kind == Access::store;
-      bool is_guess = false;
+      bool is_cas_expected = false;
       for_each_write(*instruction, [&](Operand& result) {
         decides |= uses[result.row].decides;
-        is_guess |= uses[result.row].is_guess && instruction->unit == Unit::none;
+        is_cas_expected |= uses[result.row].is_cas_expected && instruction->unit == Unit::none;
       });
       for_each_read(*instruction, [&](Operand& source) {
         Use& use = uses[source.row];
-        const bool is_expected =
-            instruction->access.compares && &source == &instruction->sources[1];
+        const bool is_expected = instruction->access.is_cas && &source == &instruction->sources[1];
         use = {true, use.computed_with || !copies, use.decides || decides,
-               use.is_guess || is_guess || is_expected};
+               use.is_cas_expected || is_cas_expected || is_expected};
       });
     }
   }
@@ -62,38 +61,39 @@ std::vector<Use> find_uses(std::span<Instruction> code, std::size_t registers) {
 
 /// A register is short-lived if it is written before it is read, and used only in one run of code
 /// that no branch leads into.
-struct Life {
-  std::uint32_t run = nowhere;
+struct LiveRange {
+  std::uint32_t run = no_index;
   std::uint32_t last_use = 0;
   bool is_short = false;
-  std::uint32_t row = nowhere;
+  std::uint32_t row = no_index;
 };
 
-std::vector<Life> find_lives(DecodedKernel& kernel, std::uint32_t entry, std::size_t registers) {
-  std::vector<bool> is_target(kernel.stretches.size() - entry);
-  for (std::uint32_t pc = entry; pc < kernel.stretches.size(); ++pc) {
+std::vector<LiveRange> find_live_ranges(DecodedKernel& kernel, std::uint32_t entry,
+                                        std::size_t registers) {
+  std::vector<bool> is_target(kernel.basic_blocks.size() - entry);
+  for (std::uint32_t pc = entry; pc < kernel.basic_blocks.size(); ++pc) {
     for (const std::uint32_t next : successors(kernel, pc)) {
       if (next != pc + 1) is_target[next - entry] = true;
     }
   }
-  std::vector<Life> lives(registers);
+  std::vector<LiveRange> ranges(registers);
   std::uint32_t run = 0;
-  for (std::uint32_t pc = entry; pc < kernel.stretches.size(); ++pc) {
+  for (std::uint32_t pc = entry; pc < kernel.basic_blocks.size(); ++pc) {
     if (is_target[pc - entry]) ++run;
-    for (auto index = kernel.stretches[pc].begin; index < kernel.stretches[pc].end; ++index) {
+    for (auto index = kernel.basic_blocks[pc].begin; index < kernel.basic_blocks[pc].end; ++index) {
       Instruction& instruction = kernel.instructions[index];
       const auto note = [&](const Operand& operand, bool overwrites) {
-        Life& life = lives[operand.row];
-        life.is_short = life.run == nowhere ? overwrites : life.is_short && life.run == run;
-        life.run = run;
-        life.last_use = index;
+        LiveRange& range = ranges[operand.row];
+        range.is_short = range.run == no_index ? overwrites : range.is_short && range.run == run;
+        range.run = run;
+        range.last_use = index;
       };
       for_each_read(instruction, [&](Operand& source) { note(source, false); });
       for_each_write(instruction,
                      [&](Operand& result) { note(result, !instruction.guard.is_register()); });
     }
   }
-  return lives;
+  return ranges;
 }
 
 /// The rows of one width.
@@ -126,29 +126,30 @@ void find_polls(DecodedKernel& kernel, std::uint32_t first_instruction, std::siz
       const Use& use = uses[result.row];
       if (use.computed_with) access.computed_with |= 1U << element;
       ++element;
-      access.is_guess |= access.kind == Access::load && use.is_guess;
-      access.listens |= access.scope != Scope::none && use.read;
+      access.is_cas_expected |= access.kind == Access::load && use.is_cas_expected;
+      access.is_sync_read |= access.scope != Scope::none && use.read;
       access.polls |= access.scope != Scope::none && use.decides;
     });
-    access.is_ticket = access.is_ticket && access.listens;
+    access.is_ticket = access.is_ticket && access.is_sync_read;
     kernel.polls |= access.polls;
   }
 }
 
-void assign_rows(DecodedKernel& kernel, Routine& routine, std::size_t registers) {
-  std::vector<Life> lives = find_lives(kernel, routine.entry, registers);
+void allocate_registers(DecodedKernel& kernel, Routine& routine, std::size_t registers) {
+  std::vector<LiveRange> ranges = find_live_ranges(kernel, routine.entry, registers);
   RowPool narrow;
   RowPool wide;
-  for (std::size_t index = kernel.stretches[routine.entry].begin;
+  for (std::size_t index = kernel.basic_blocks[routine.entry].begin;
        index < kernel.instructions.size(); ++index) {
     std::vector<Operand> dying;
     const auto place = [&](Operand& operand) {
-      Life& life = lives[operand.row];
-      if (life.row == nowhere) life.row = (operand.wide ? wide : narrow).take(life.is_short);
-      operand.row = life.row;
-      operand.timer = static_cast<std::uint16_t>(2 + (2 * life.row) + (operand.wide ? 1 : 0));
-      if (life.is_short && life.last_use == index) {
-        life.is_short = false;
+      LiveRange& range = ranges[operand.row];
+      if (range.row == no_index) range.row = (operand.wide ? wide : narrow).take(range.is_short);
+      operand.row = range.row;
+      operand.scoreboard_entry =
+          static_cast<std::uint16_t>(2 + (2 * range.row) + (operand.wide ? 1 : 0));
+      if (range.is_short && range.last_use == index) {
+        range.is_short = false;
         dying.push_back(operand);
       }
     };
@@ -156,8 +157,8 @@ void assign_rows(DecodedKernel& kernel, Routine& routine, std::size_t registers)
     for_each_read(instruction, place);
     for_each_write(instruction, place);
     for (const Operand& dead : dying) (dead.wide ? wide : narrow).give_back(dead.row);
-    // An instruction without a result sets a timer that nobody reads.
-    if (!instruction.results[0].is_register()) instruction.results[0].timer = 1;
+    // An instruction without a result sets a scoreboard entry that nobody reads.
+    if (!instruction.results[0].is_register()) instruction.results[0].scoreboard_entry = 1;
   }
   routine.narrow_rows = narrow.count();
   routine.wide_rows = wide.count();

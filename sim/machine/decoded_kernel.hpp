@@ -25,7 +25,7 @@ using Handler = void (*)(Warp& warp, const Instruction& instruction, Lanes lanes
 struct Operand {
   enum Bank : std::uint8_t { constants, registers };
   std::uint32_t row = 0;
-  std::uint16_t timer = 0;  ///< Its entry in `Frame::ready`. Constants share one that stays 0.
+  std::uint16_t scoreboard_entry = 0;  ///< Constants share one, which stays 0.
   Bank bank = constants;
   bool wide = false;
 
@@ -76,13 +76,13 @@ struct Instruction {
   Handler inner = nullptr;    ///< For a handler that wraps another.
 };
 
-/// Instructions that lanes run from first to last without splitting, meeting or waiting: only the
-/// last one has a `Flow`, and only the first may listen. A program counter indexes these.
-struct Stretch {
+/// Instructions that lanes run from first to last without diverging, reconverging or waiting. Only
+/// the last has a `Flow`, and only the first may be a sync read. A program counter indexes these.
+struct BasicBlock {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
-  std::uint32_t target = nowhere;  ///< Where its branch goes.
-  std::uint32_t join = nowhere;    ///< Where lanes that split here meet again.
+  std::uint32_t target = no_index;         ///< Where its branch goes.
+  std::uint32_t reconvergence = no_index;  ///< Where lanes that diverge here meet again.
   std::uint32_t counted = 0;
   std::uint32_t issued = 0;  ///< Those with a unit. The next three are among them.
   std::uint32_t integer = 0;
@@ -137,7 +137,7 @@ struct DecodedKernel {
 
   std::string_view name;
   std::vector<Routine> routines;  ///< The kernel comes first.
-  std::vector<Stretch> stretches;
+  std::vector<BasicBlock> basic_blocks;
   std::vector<Instruction> instructions;
   std::vector<NarrowRow> narrow_constants = {NarrowRow{}};
   std::vector<WideRow> wide_constants = {WideRow{}};
@@ -147,11 +147,13 @@ struct DecodedKernel {
   std::vector<SharedVariable> shared = {{"dynamic shared memory"}, {"reserved shared memory"}};
   std::vector<Call> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
-  std::vector<std::string> excuses;  ///< Why each unsupported instruction is.
+  std::vector<std::string> unsupported_reasons;  ///< Why each unsupported instruction is.
   LineTable lines;
   bool polls = false;
 
-  const Instruction& last_of(std::uint32_t pc) const { return instructions[stretches[pc].end - 1]; }
+  const Instruction& last_of(std::uint32_t pc) const {
+    return instructions[basic_blocks[pc].end - 1];
+  }
 };
 
 }  // namespace sim::machine

@@ -8,8 +8,8 @@ namespace sim::machine {
 namespace {
 
 /// After this many rounds in which no block ended, somebody may be waiting in a way that was not
-/// recognised, so everything that could be waited for gets a push.
-constexpr std::uint64_t patience = 256;
+/// recognised, so everything that could be waited for is woken.
+constexpr std::uint64_t rounds_per_wakeup = 256;
 constexpr int extra_turns = 5;
 constexpr std::uint64_t instructions_per_report = 1 << 22;
 constexpr std::uint64_t workspace_bytes = 8;
@@ -27,7 +27,7 @@ std::array<std::uint32_t, unit_count> latency_by_unit(const Latencies& of) {
 }  // namespace
 
 Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch,
-           std::span<std::byte> arguments, std::uint64_t places)
+           std::span<std::byte> arguments, std::uint64_t block_slots)
     : hardware(hardware),
       options(hardware.options),
       kernel(kernel),
@@ -38,8 +38,9 @@ Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch
       latency(latency_by_unit(options.latencies)),
       counter(kernel, options),
       hazards(kernel.lines, launch.grid, launch.block, options.checks),
-      ordering(hardware.logical_clock, memory.checks_meter(), launch.grid.count(), warps_per_block),
-      checks(ordering, hazards, memory.checks_meter()),
+      happens_before(hardware.logical_time, memory.checks_quota(), launch.grid.count(),
+                     warps_per_block),
+      checks(happens_before, hazards, memory.checks_quota()),
       blocks_(launch.grid.count()) {
   parameters.base = window::parameters;
   parameters.bytes = arguments.size();
@@ -55,16 +56,16 @@ Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch
     thread_index[2][thread / warp_size][thread % warp_size] = at.z;
   }
   // The first blocks are dealt out in turn, a cycle apart.
-  for (std::uint64_t place = 0; place < std::min(places, blocks_); ++place) {
-    places_.emplace(place, place % options.multiprocessors);
+  for (std::uint64_t slot = 0; slot < std::min(block_slots, blocks_); ++slot) {
+    free_slots_.emplace(slot, slot % options.multiprocessors);
   }
 }
 
 LaunchReport Grid::run() {
   LaunchReport report;
   ++hardware.launches;
-  hardware.traffic.start_launch(options, launch.cold_cache);
-  hardware.handovers.start_launch(kernel.polls);
+  hardware.hierarchy.start_launch(options, launch.cold_cache);
+  hardware.store_times.start_launch(kernel.polls);
   try {
     if (launch.cooperative) workspace = memory.allocate(workspace_bytes, true).base;
     run_blocks();
@@ -86,13 +87,13 @@ LaunchReport Grid::run() {
   report.output = std::move(output);
   report.timing.path_cycles = end_cycle_;
   hardware.cycles += end_cycle_ + stalled_cycles;
-  hardware.traffic.finish(report.timing);
+  hardware.hierarchy.finish(report.timing);
   counter.finish(report);
   return report;
 }
 
 void Grid::run_blocks() {
-  for (std::uint64_t rounds_in_vain = 0; finished_ < blocks_;) {
+  for (std::uint64_t fruitless_rounds = 0; finished_ < blocks_;) {
     const std::uint64_t finished_before = finished_;
     const std::uint64_t changes_before = changes;
     Round round;
@@ -101,12 +102,13 @@ void Grid::run_blocks() {
     // If all that run may be waiting, it may be for a block that has not started.
     while (!round.worked && start_block()) give_turn(position, round);
 
-    cooperating_ = is_stalled() ? 1 : std::max<std::uint64_t>(round.listening, 1);
-    rounds_in_vain = finished_ == finished_before ? rounds_in_vain + 1 : 0;
+    cooperating_ = is_stalled() ? 1 : std::max<std::uint64_t>(round.synchronising, 1);
+    fruitless_rounds = finished_ == finished_before ? fruitless_rounds + 1 : 0;
     if (!round.moved && changes == changes_before) {
       handle_stall();
-    } else if (rounds_in_vain % patience == patience - 1) {
-      if (changes == changes_before || rounds_in_vain % (patience * patience) == patience - 1) {
+    } else if (fruitless_rounds % rounds_per_wakeup == rounds_per_wakeup - 1) {
+      if (changes == changes_before ||
+          fruitless_rounds % (rounds_per_wakeup * rounds_per_wakeup) == rounds_per_wakeup - 1) {
         start_block();
       }
       release_lanes();
@@ -120,12 +122,12 @@ void Grid::run_blocks() {
 }
 
 bool Grid::start_block() {
-  if (started_ == blocks_ || places_.empty()) return false;
+  if (started_ == blocks_ || free_slots_.empty()) return false;
   if (spare_.empty()) spare_.push_back(std::make_unique<Block>(*this));
   running_.push_back(std::move(spare_.back()));
   spare_.pop_back();
-  const auto [cycle, multiprocessor] = places_.top();
-  places_.pop();
+  const auto [cycle, multiprocessor] = free_slots_.top();
+  free_slots_.pop();
   const bool forward = options.block_order == BlockOrder::forward || is_nvidias(kernel.name);
   running_.back()->start(forward ? started_ : blocks_ - 1 - started_, multiprocessor, cycle);
   ++counter.work(multiprocessor).blocks;
@@ -136,21 +138,21 @@ bool Grid::start_block() {
 // Leaves `position` at the next running block.
 void Grid::give_turn(std::size_t& position, Round& round) {
   Block& block = *running_[position];
-  // One that needs nobody has several turns, which is also enough to tell whether it is stuck.
+  // One that needs nobody has several turns, which is also enough to tell whether it is livelocked.
   Block::Turn turn = block.take_turn();
   for (int extra = 0; extra < extra_turns && turn == Block::Turn::working; ++extra) {
     turn = block.take_turn();
   }
   round.worked |= turn == Block::Turn::finished || turn == Block::Turn::working;
-  round.moved |= turn != Block::Turn::waiting && turn != Block::Turn::stuck;
-  round.listening += turn == Block::Turn::listening || turn == Block::Turn::waiting ? 1 : 0;
+  round.moved |= turn != Block::Turn::waiting && turn != Block::Turn::livelocked;
+  round.synchronising += turn == Block::Turn::synchronising || turn == Block::Turn::waiting ? 1 : 0;
   if (turn != Block::Turn::finished) {
     ++position;
     return;
   }
   ++finished_;
   end_cycle_ = std::max(end_cycle_, block.end_cycle());
-  places_.emplace(block.end_cycle(), block.multiprocessor());
+  free_slots_.emplace(block.end_cycle(), block.multiprocessor());
   spare_.push_back(std::move(running_[position]));
   running_.erase(running_.begin() + static_cast<std::ptrdiff_t>(position));
 }
@@ -170,9 +172,9 @@ bool Grid::release_lanes() {
   bool released = false;
   for (const auto& block : running_) {
     for (const auto& warp : block->warps()) {
-      const bool may_be_waiting = warp->listening_at() || warp->polls().is_watching();
+      const bool may_be_waiting = warp->last_sync_read() || warp->spin_detector().is_watching();
       if (may_be_waiting || is_stalled()) released |= warp->release_lanes();
-      if (!is_stalled()) warp->forget_listening();
+      if (!is_stalled()) warp->forget_sync_read();
     }
   }
   return released;
@@ -196,14 +198,13 @@ void Grid::report_deadlock() {
         if (spinning == nullptr) spinning = warp.get();
         continue;
       }
-      warp->complain_of_missing_lanes();
+      warp->report_missing_lanes();
       for (const Path& path : warp->paths().all()) at_barriers.push_back(warp->site(path));
     }
     if (!spins) hazards.barrier_never_completes(at_barriers.front(), at_barriers.back());
   }
-  const std::optional<Site> listening = spinning->listening_at();
-  hazards.endless_wait(listening.value_or(spinning->site()), listening.has_value(),
-                       blocks_ - started_);
+  const std::optional<Site> last_read = spinning->last_sync_read();
+  hazards.deadlock(last_read.value_or(spinning->site()), last_read.has_value(), blocks_ - started_);
 }
 
 void Grid::note_instructions(Warp& warp, std::uint64_t count) {

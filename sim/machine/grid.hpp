@@ -13,9 +13,9 @@
 #include "sim/device.hpp"
 #include "sim/machine/block.hpp"
 #include "sim/machine/counter.hpp"
-#include "sim/probes/handovers.hpp"
 #include "sim/probes/memory_checks.hpp"
-#include "sim/probes/traffic.hpp"
+#include "sim/probes/memory_hierarchy.hpp"
+#include "sim/probes/store_times.hpp"
 
 namespace sim::machine {
 
@@ -25,23 +25,24 @@ struct Hardware {
 
   Options options;
   Memory memory;
-  Traffic traffic;
-  Handovers handovers;
+  MemoryHierarchy hierarchy;
+  StoreTimes store_times;
   std::function<void(const Progress&)> on_progress;
-  std::uint32_t logical_clock = 0;
+  std::uint32_t logical_time = 0;
   std::uint64_t launches = 0;
   std::uint64_t cycles = 0;      ///< Of all launches so far.
   std::uint64_t heap_bytes = 0;  ///< What kernels have from `malloc`.
   std::uint64_t unreported_instructions = 0;
 };
 
-/// One launch: it starts blocks as places fall free, and gives the running ones their turns.
+/// One launch: it starts blocks as slots fall free, and gives the running ones their turns.
 /// Its public members are what warps and handlers share.
 class Grid {
  public:
-  /// `arguments` are laid out as the kernel's parameters. `places` is how many blocks fit at once.
+  /// `arguments` are laid out as the kernel's parameters. `block_slots` is how many blocks fit at
+  /// once.
   Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch,
-       std::span<std::byte> arguments, std::uint64_t places);
+       std::span<std::byte> arguments, std::uint64_t block_slots);
 
   LaunchReport run();
 
@@ -67,7 +68,7 @@ class Grid {
 
   Counter counter;
   Hazards hazards;
-  Ordering ordering;
+  HappensBefore happens_before;
   MemoryChecks checks;
   std::string output;
   std::uint64_t changes = 0;         ///< Grows with each change to memory, and each exit.
@@ -76,13 +77,13 @@ class Grid {
 
  private:
   /// Room for one block on a multiprocessor, free from this cycle on.
-  using Place = std::pair<std::uint64_t, std::uint32_t>;
+  using BlockSlot = std::pair<std::uint64_t, std::uint32_t>;
 
   /// What the turns of one round came to.
   struct Round {
-    bool worked = false;          ///< A block finished, or is at work that needs no other block.
-    bool moved = false;           ///< Some block is neither waiting nor stuck.
-    std::uint64_t listening = 0;  ///< Blocks that may be handing work to each other.
+    bool worked = false;  ///< A block finished, or is at work that needs no other block.
+    bool moved = false;   ///< Some block is neither waiting nor livelocked.
+    std::uint64_t synchronising = 0;  ///< Blocks that may be handing work to each other.
   };
 
   void run_blocks();
@@ -98,7 +99,7 @@ class Grid {
   std::uint64_t finished_ = 0;
   std::vector<std::unique_ptr<Block>> running_;
   std::vector<std::unique_ptr<Block>> spare_;
-  std::priority_queue<Place, std::vector<Place>, std::greater<>> places_;
+  std::priority_queue<BlockSlot, std::vector<BlockSlot>, std::greater<>> free_slots_;
   std::uint64_t end_cycle_ = 0;
   std::uint64_t executed_ = 0;
   std::uint64_t executed_at_last_exit_ = 0;

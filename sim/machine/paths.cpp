@@ -8,8 +8,8 @@ namespace sim::machine {
 void Paths::start(std::uint32_t pc, Lanes lanes, Frame* frame) {
   paths_[0] = {pc, lanes, frame};
   count_ = 1;
-  joins_.assign(1, {nowhere, nullptr, all_lanes});
-  unused_joins_.clear();
+  points_.assign(1, {no_index, nullptr, all_lanes});
+  unused_points_.clear();
 }
 
 Lanes Paths::lanes_in(Path::State state) const {
@@ -35,39 +35,42 @@ Path& Paths::split(Path& path, Lanes lanes) {
   return part;
 }
 
-void Paths::head_for(Path& path, std::uint32_t pc) {
-  // Lanes that leave a loop one by one all head for the same join.
-  for (auto join = path.join; joins_[join].frame == path.frame; join = joins_[join].outer) {
-    if (joins_[join].pc == pc) return;
+void Paths::reconverge_at(Path& path, std::uint32_t pc) {
+  // Lanes that leave a loop one by one all head for the same reconvergence point.
+  for (auto point = path.reconvergence; points_[point].frame == path.frame;
+       point = points_[point].outer) {
+    if (points_[point].pc == pc) return;
   }
-  const Join join{pc, path.frame, path.lanes, path.join};
-  if (unused_joins_.empty()) {
-    constexpr std::size_t max_joins = 1 << 14;
-    if (joins_.size() == max_joins) throw std::bad_alloc();
-    path.join = static_cast<std::uint32_t>(joins_.size());
-    joins_.push_back(join);
+  const Reconvergence point{pc, path.frame, path.lanes, path.reconvergence};
+  if (unused_points_.empty()) {
+    constexpr std::size_t max_points = 1 << 14;
+    if (points_.size() == max_points) throw std::bad_alloc();
+    path.reconvergence = static_cast<std::uint32_t>(points_.size());
+    points_.push_back(point);
   } else {
-    path.join = unused_joins_.back();
-    unused_joins_.pop_back();
-    joins_[path.join] = join;
+    path.reconvergence = unused_points_.back();
+    unused_points_.pop_back();
+    points_[path.reconvergence] = point;
   }
 }
 
 void Paths::park(Path& path) {
   path.state = Path::parked;
   for (Path& earlier : all()) {
-    if (&earlier == &path || earlier.state != Path::parked || earlier.join != path.join) continue;
+    if (&earlier == &path || earlier.state != Path::parked ||
+        earlier.reconvergence != path.reconvergence)
+      continue;
     earlier.lanes |= path.lanes;
     erase(path);
     break;
   }
-  resume_complete_joins();
+  resume_reconverged();
 }
 
-void Paths::resume_complete_joins() {
+void Paths::resume_reconverged() {
   for (Path& path : all()) {
-    if (path.state != Path::parked || path.lanes != joins_[path.join].lanes) continue;
-    leave_join(path);
+    if (path.state != Path::parked || path.lanes != points_[path.reconvergence].lanes) continue;
+    pop_point(path);
     path.state = Path::ready;
   }
 }
@@ -76,7 +79,7 @@ Lanes Paths::release_parked() {
   // One path at a time, and the latest first: that is enough more often than not.
   for (auto path = all().rbegin(); path != all().rend(); ++path) {
     if (path->state != Path::parked) continue;
-    leave_join(*path);
+    pop_point(*path);
     path->state = Path::ready;
     return path->lanes;
   }
@@ -91,33 +94,33 @@ void Paths::merge_ready() {
           twin.frame != path.frame) {
         continue;
       }
-      // Together they head for the innermost join that was waiting for both.
-      while ((joins_[path.join].lanes & twin.lanes) == 0) leave_join(path);
-      while (twin.join != path.join) leave_join(twin);
+      // Together they head for the innermost reconvergence point that was waiting for both.
+      while ((points_[path.reconvergence].lanes & twin.lanes) == 0) pop_point(path);
+      while (twin.reconvergence != path.reconvergence) pop_point(twin);
       twin.lanes |= path.lanes;
       erase(path);
-      resume_complete_joins();
+      resume_reconverged();
       break;
     }
   }
 }
 
 void Paths::leave_frame(Path& path) {
-  while (joins_[path.join].frame == path.frame) leave_join(path);
-  resume_complete_joins();
+  while (points_[path.reconvergence].frame == path.frame) pop_point(path);
+  resume_reconverged();
 }
 
 void Paths::remove(Path& path) {
-  while (path.join != 0) leave_join(path);
+  while (path.reconvergence != 0) pop_point(path);
   erase(path);
-  resume_complete_joins();
+  resume_reconverged();
 }
 
-void Paths::leave_join(Path& path) {
-  Join& join = joins_[path.join];
-  join.lanes &= ~path.lanes;
-  if (join.lanes == 0) unused_joins_.push_back(path.join);
-  path.join = join.outer;
+void Paths::pop_point(Path& path) {
+  Reconvergence& point = points_[path.reconvergence];
+  point.lanes &= ~path.lanes;
+  if (point.lanes == 0) unused_points_.push_back(path.reconvergence);
+  path.reconvergence = point.outer;
 }
 
 void Paths::erase(Path& path) {

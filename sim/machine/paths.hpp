@@ -16,23 +16,23 @@ struct Frame;
 struct Path {
   enum State : std::uint8_t {
     ready,
-    parked,         ///< At its join, until the lanes that took the other way arrive.
+    parked,         ///< At its reconvergence point, until the lanes that took the other way arrive.
     at_collective,  ///< Until the lanes that its mask names arrive.
     at_barrier,
-    asleep,  ///< In a wait loop, until what it watches changes.
+    asleep,  ///< In a spin loop, until what it watches changes.
   };
   std::uint32_t pc = 0;
   Lanes lanes = 0;
   Frame* frame = nullptr;
-  std::uint32_t join = 0;  ///< The innermost join that it is heading for.
+  std::uint32_t reconvergence = 0;  ///< The innermost reconvergence point that it is heading for.
   State state = ready;
 };
 
-/// How the lanes of a warp split and meet again.
+/// How the lanes of a warp diverge and reconverge.
 ///
 /// A warp starts as one path. Where lanes disagree at a branch, the path splits in two, which run
-/// one after the other: that is the cost of divergence. Both head for a join, the first place that
-/// every way from the branch goes through. The first to get there parks; the last one picks it up.
+/// one after the other: that is the cost of divergence. Both head for a reconvergence point, the
+/// branch's immediate post-dominator. The first to get there parks; the last one picks it up.
 class Paths {
  public:
   void start(std::uint32_t pc, Lanes lanes, Frame* frame);
@@ -58,10 +58,11 @@ class Paths {
   Path& split(Path& path, Lanes lanes);
 
   /// From now on, the path's lanes wait for each other at `pc`, however they split.
-  void head_for(Path& path, std::uint32_t pc);
+  void reconverge_at(Path& path, std::uint32_t pc);
 
-  bool is_at_join(const Path& path) const {
-    return path.pc == joins_[path.join].pc && path.frame == joins_[path.join].frame;
+  bool is_at_reconvergence(const Path& path) const {
+    return path.pc == points_[path.reconvergence].pc &&
+           path.frame == points_[path.reconvergence].frame;
   }
   void park(Path& path);
 
@@ -72,28 +73,28 @@ class Paths {
   /// Unites ready paths that are at the same place, after a barrier or a collective.
   void merge_ready();
 
-  /// The path has returned from its frame, so the joins in there do not wait for it.
+  /// The path has returned from its frame, so the reconvergence points in there do not wait for it.
   void leave_frame(Path& path);
 
   /// The path's lanes have exited.
   void remove(Path& path);
 
  private:
-  struct Join {
-    std::uint32_t pc = nowhere;
+  struct Reconvergence {
+    std::uint32_t pc = no_index;
     const Frame* frame = nullptr;
     Lanes lanes = 0;  ///< All that it waits for.
     std::uint32_t outer = 0;
   };
 
-  void leave_join(Path& path);
+  void pop_point(Path& path);
   void erase(Path& path);
-  void resume_complete_joins();
+  void resume_reconverged();
 
   std::array<Path, warp_size> paths_;
   std::size_t count_ = 0;
-  std::vector<Join> joins_;  ///< The first is the kernel's end, where nobody waits.
-  std::vector<std::uint32_t> unused_joins_;
+  std::vector<Reconvergence> points_;  ///< The first is the kernel's end, where nobody waits.
+  std::vector<std::uint32_t> unused_points_;
 };
 
 }  // namespace sim::machine

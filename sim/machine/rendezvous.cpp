@@ -31,10 +31,10 @@ void Warp::arrive_at_collective(Path& path, const Instruction& instruction) {
     return;
   }
 
-  for (const int lane : Each(lanes)) {
+  for (const int lane : EachLane(lanes)) {
     if (has_lane(masks[lane], lane)) continue;
     grid_.hazards.lane_not_named(site(instruction, lane), masks[lane]);
-    for (const int caller : Each(lanes)) exchange_.masks[caller] = lanes;  // The likely intent.
+    for (const int caller : EachLane(lanes)) exchange_.masks[caller] = lanes;  // The likely intent.
     break;
   }
   path.state = Path::at_collective;
@@ -50,7 +50,7 @@ Lanes Warp::missing_for(int lane) {
     if (path.state != Path::at_collective) continue;
     const Instruction& other = kernel_.last_of(path.pc);
     if (other.run != instruction.run || other.variant != instruction.variant) continue;
-    for (const int named : Each(path.lanes & mask)) {
+    for (const int named : EachLane(path.lanes & mask)) {
       if (exchange_.masks[named] == mask) present |= lane_bit(named);
     }
   }
@@ -84,12 +84,12 @@ void Warp::complete_collective(Path& path) {
   const Instruction& instruction = kernel_.last_of(path.pc);
   enter(path);
   instruction.run(*this, instruction, path.lanes);
-  if (path.lanes == alive_ && grid_.options.checks) grid_.ordering.meet(order_);
+  if (path.lanes == alive_ && grid_.options.checks) grid_.happens_before.sync_collective(sync_);
   path.state = Path::ready;
   ++path.pc;
 }
 
-void Warp::complain_of_missing_lanes() {
+void Warp::report_missing_lanes() {
   const Lanes waiting = paths_.lanes_in(Path::at_collective);
   if (waiting == 0) return;
   const int lane = first_lane(waiting);

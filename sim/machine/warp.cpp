@@ -1,4 +1,4 @@
-// How a warp runs: pick a path, run its stretch, and see where its lanes go next.
+// How a warp runs: pick a path, run its basic block, and see where its lanes go next.
 #include "sim/machine/warp.hpp"
 
 #include "sim/machine/block.hpp"
@@ -11,12 +11,12 @@ namespace {
 constexpr std::array<std::uint8_t, unit_count> issue_cycles = {0, 1, 2, 2, 4, 8, 2, 1};
 
 template <class Bits>
-std::uint64_t stir_row(std::uint64_t hash, const Row<Bits>& row) {
+std::uint64_t hash_row(std::uint64_t hash, const Row<Bits>& row) {
   // A chain of its own, which the host can overlap with the next row's.
   std::uint64_t own = 0;
   for (const auto word : std::bit_cast<std::array<std::uint64_t, sizeof(row) / 8>>(row))
-    own = stir(own, word);
-  return stir(hash, own);
+    own = hash_combine(own, word);
+  return hash_combine(hash, own);
 }
 
 }  // namespace
@@ -39,50 +39,50 @@ void Warp::start(std::uint64_t cycle) {
   grow_stacks(outermost.stack_bytes);
 
   clock_ = {cycle, cycle, cycle};
-  polls_.forget();
-  order_ = {};
-  order_.block = &block_.order();
-  order_.first_thread = block_.order().first_thread + (index_ * warp_size);
-  listening_at_.reset();
+  spin_detector_.forget();
+  sync_ = {};
+  sync_.block = &block_.sync();
+  sync_.first_thread = block_.sync().first_thread + (index_ * warp_size);
+  last_sync_read_.reset();
   executed_ = 0;
   has_ticket_ = false;
   trace_ = grid_.counter.start_trace(block_.index(), index_, grid_.warps_per_block);
 }
 
-std::uint64_t Warp::run(std::uint64_t allowance) {
-  if (polls_.is_watching() && polls_.has_news()) wake();
+std::uint64_t Warp::run(std::uint64_t quantum) {
+  if (spin_detector_.is_watching() && spin_detector_.watched_value_changed()) wake();
   const std::uint64_t before = executed_;
   for (;;) {
     Path* const path = paths_.next_ready();
     if (path == nullptr) {
       // Lanes at a barrier or a collective may be waiting for the parked ones.
-      if (!polls_.is_watching() && release_lanes()) continue;
+      if (!spin_detector_.is_watching() && release_lanes()) continue;
       break;
     }
-    if (paths_.is_at_join(*path)) {
+    if (paths_.is_at_reconvergence(*path)) {
       paths_.park(*path);
       continue;
     }
-    if (executed_ - before >= allowance) {
+    if (executed_ - before >= quantum) {
       if (executed_ > grid_.options.warp_budget) grid_.stop_at_budget(site(*path), true);
       paths_.rotate();
       break;
     }
 
     enter(*path);
-    const Stretch& stretch = kernel_.stretches[path->pc];
-    const Instruction& first = kernel_.instructions[stretch.begin];
-    if (!first.access.listens) {
-      polls_.note_stretch(path->pc, path->lanes);
+    const BasicBlock& basic_block = kernel_.basic_blocks[path->pc];
+    const Instruction& first = kernel_.instructions[basic_block.begin];
+    if (!first.access.is_sync_read) {
+      spin_detector_.note_basic_block(path->pc, path->lanes);
     } else if (should_pause(*path, first)) {
       if (path->state == Path::asleep) continue;
       break;
     }
-    executed_ += stretch.counted + (stretch.counted == 0 ? 1 : 0);
+    executed_ += basic_block.counted + (basic_block.counted == 0 ? 1 : 0);
     grid_.counter.count(path->pc, path->lanes, block_.multiprocessor());
-    if (trace_ != nowhere) grid_.counter.trace(trace_, path->pc, path->lanes);
-    execute(stretch, path->lanes);
-    follow(*path, kernel_.instructions[stretch.end - 1]);
+    if (trace_ != no_index) grid_.counter.trace(trace_, path->pc, path->lanes);
+    execute(basic_block, path->lanes);
+    follow(*path, kernel_.instructions[basic_block.end - 1]);
   }
   return executed_ - before;
 }
@@ -94,18 +94,18 @@ void Warp::enter(const Path& path) {
 }
 
 // The heart of the machine: each instruction in turn, for all the lanes at once.
-void Warp::execute(const Stretch& stretch, Lanes lanes) {
-  std::uint64_t* const ready = frame_->ready.data();
+void Warp::execute(const BasicBlock& basic_block, Lanes lanes) {
+  std::uint64_t* const ready = frame_->scoreboard.data();
   const auto& latency = grid_.latency;
-  const Instruction* const end = kernel_.instructions.data() + stretch.end;
-  for (const Instruction* at = &kernel_.instructions[stretch.begin]; at != end; ++at) {
+  const Instruction* const end = kernel_.instructions.data() + basic_block.end;
+  for (const Instruction* at = &kernel_.instructions[basic_block.begin]; at != end; ++at) {
     const Instruction& instruction = *at;
     const auto unit = static_cast<std::size_t>(instruction.unit);
     const auto& sources = instruction.sources;
     const std::uint64_t start =
-        std::max(std::max(clock_.next, ready[sources[0].timer]),
-                 std::max(ready[sources[1].timer], ready[sources[2].timer]));
-    ready[instruction.results[0].timer] = start + latency[unit];
+        std::max(std::max(clock_.next, ready[sources[0].scoreboard_entry]),
+                 std::max(ready[sources[1].scoreboard_entry], ready[sources[2].scoreboard_entry]));
+    ready[instruction.results[0].scoreboard_entry] = start + latency[unit];
     clock_.started = start;
     clock_.latest = std::max(clock_.latest, start);
     clock_.next += issue_cycles[unit];
@@ -125,7 +125,7 @@ Lanes Warp::passing_guard(const Instruction& instruction, Lanes lanes) const {
 void Warp::follow(Path& path, const Instruction& last) {
   const Lanes acting = last.flow == Flow::next ? 0 : passing_guard(last, path.lanes);
   if (last.flow != Flow::next && last.flow != Flow::collective) {
-    clock_.wait_until(frame_->ready[last.guard.timer]);
+    clock_.wait_until(frame_->scoreboard[last.guard.scoreboard_entry]);
   }
   if (acting == 0) {
     ++path.pc;
@@ -139,55 +139,55 @@ void Warp::follow(Path& path, const Instruction& last) {
     case Flow::call:
       return call(path, last, acting);
     case Flow::ret:
-      return return_from(take_aside(path, acting));
+      return return_from(split_off(path, acting));
     case Flow::exit:
-      return exit(take_aside(path, acting));
+      return exit(split_off(path, acting));
     case Flow::collective:
-      if (acting != path.lanes) paths_.head_for(path, path.pc + 1);
-      return arrive_at_collective(take_aside(path, acting), last);
+      if (acting != path.lanes) paths_.reconverge_at(path, path.pc + 1);
+      return arrive_at_collective(split_off(path, acting), last);
     case Flow::barrier:
-      if (acting != path.lanes) paths_.head_for(path, path.pc + 1);
-      return block_.arrive(*this, take_aside(path, acting), last);
+      if (acting != path.lanes) paths_.reconverge_at(path, path.pc + 1);
+      return block_.arrive(*this, split_off(path, acting), last);
     default:
       return last.run(*this, last, acting);  // It stops the launch.
   }
 }
 
 // The given lanes stay at the instruction, as a path of their own. The others go on.
-Path& Warp::take_aside(Path& path, Lanes lanes) {
+Path& Warp::split_off(Path& path, Lanes lanes) {
   Path& staying = paths_.split(path, lanes);
   if (&staying != &path) ++path.pc;
   return staying;
 }
 
 void Warp::branch(Path& path, Lanes taken) {
-  const Stretch& stretch = kernel_.stretches[path.pc];
+  const BasicBlock& basic_block = kernel_.basic_blocks[path.pc];
   clock_.next += grid_.options.latencies.branch;
   if (taken == path.lanes) {
-    path.pc = stretch.target;
+    path.pc = basic_block.target;
     return;
   }
   // The lanes disagree: the warp diverges.
-  if (stretch.join != nowhere) paths_.head_for(path, stretch.join);
+  if (basic_block.reconvergence != no_index) paths_.reconverge_at(path, basic_block.reconvergence);
   Path& falling_through = paths_.split(path, path.lanes & ~taken);
   ++falling_through.pc;
-  path.pc = stretch.target;
-  if (paths_.is_at_join(path)) paths_.park(path);
+  path.pc = basic_block.target;
+  if (paths_.is_at_reconvergence(path)) paths_.park(path);
 }
 
 void Warp::branch_by_table(Path& path, const Instruction& instruction, Lanes taken) {
   const std::vector<std::uint32_t>& table = kernel_.branch_tables[instruction.variant];
   const NarrowRow& choices = read<std::uint32_t>(instruction.sources[0]);
-  const std::uint32_t join = kernel_.stretches[path.pc].join;
-  if (join != nowhere) paths_.head_for(path, join);
-  Path& rest = take_aside(path, taken);
+  const std::uint32_t reconvergence = kernel_.basic_blocks[path.pc].reconvergence;
+  if (reconvergence != no_index) paths_.reconverge_at(path, reconvergence);
+  Path& rest = split_off(path, taken);
   while (taken != 0) {
     const std::uint32_t choice = choices[first_lane(taken)];
     if (choice >= table.size()) {
       grid_.hazards.stop(StopKind::trap, site(rest), "jumps past the end of a branch table.");
     }
     Lanes alike = 0;
-    for (const int lane : Each(taken)) alike |= choices[lane] == choice ? lane_bit(lane) : 0;
+    for (const int lane : EachLane(taken)) alike |= choices[lane] == choice ? lane_bit(lane) : 0;
     taken &= ~alike;
     paths_.split(rest, alike).pc = table[choice];
     clock_.next += grid_.options.latencies.branch;
@@ -198,24 +198,27 @@ void Warp::exit(Path& path) {
   const Path gone = path;
   alive_ &= ~gone.lanes;
   paths_.remove(path);
-  polls_.forget();
+  spin_detector_.forget();
   if (alive_ != 0) complete_collectives();
   block_.leave(*this, gone);
 }
 
-// Decides, before a stretch that listens for other threads, whether to let them run first.
+// Decides, before a basic block that may read what other threads wrote, whether to let them run
+// first.
 bool Warp::should_pause(Path& path, const Instruction& first) {
-  listening_at_ = site(first, first_lane(path.lanes));
-  block_.note_listening();
+  last_sync_read_ = site(first, first_lane(path.lanes));
+  block_.note_sync_read();
   if (grid_.is_stalled()) return false;
 
   std::uint64_t operands = 0;
   if (first.access.polls) {
     for (const Operand& source : first.sources) {
       if (!source.is_register()) continue;
-      for (const int lane : Each(path.lanes)) operands = stir(operands, get(source, lane));
+      for (const int lane : EachLane(path.lanes))
+        operands = hash_combine(operands, get(source, lane));
     }
-    if (polls_.fall_asleep(path.pc, path.lanes, operands, grid_.counter, block_.multiprocessor())) {
+    if (spin_detector_.fall_asleep(path.pc, path.lanes, operands, grid_.counter,
+                                   block_.multiprocessor())) {
       path.state = Path::asleep;
       return true;
     }
@@ -229,15 +232,15 @@ bool Warp::should_pause(Path& path, const Instruction& first) {
     }
   }
   if (first.access.polls) {
-    polls_.begin_poll(path.pc, path.lanes, operands);
+    spin_detector_.begin_poll(path.pc, path.lanes, operands);
   } else {
-    polls_.note_stretch(path.pc, path.lanes);
+    spin_detector_.note_basic_block(path.pc, path.lanes);
   }
   return false;
 }
 
 void Warp::wake() {
-  polls_.stop_watching();
+  spin_detector_.stop_watching();
   for (Path& path : paths_.all()) {
     if (path.state == Path::asleep) path.state = Path::ready;
   }
@@ -249,14 +252,14 @@ bool Warp::release_lanes() {
   return lanes != 0;
 }
 
-std::uint64_t Warp::fingerprint(std::uint64_t hash) const {
+std::uint64_t Warp::hash_state(std::uint64_t hash) const {
   for (const Path& path : paths_.all()) {
-    hash = stir(stir(stir(hash, path.pc), path.lanes), path.state);
+    hash = hash_combine(hash_combine(hash_combine(hash, path.pc), path.lanes), path.state);
   }
   for (const auto& frame : frames_) {
     if ((frame->lanes & alive_) == 0) continue;
-    for (const NarrowRow& row : frame->narrow.span()) hash = stir_row(hash, row);
-    for (const WideRow& row : frame->wide.span()) hash = stir_row(hash, row);
+    for (const NarrowRow& row : frame->narrow.span()) hash = hash_row(hash, row);
+    for (const WideRow& row : frame->wide.span()) hash = hash_row(hash, row);
   }
   return hash;
 }

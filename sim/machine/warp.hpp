@@ -10,9 +10,9 @@
 #include "sim/core/memory.hpp"
 #include "sim/machine/decoded_kernel.hpp"
 #include "sim/machine/paths.hpp"
-#include "sim/machine/polls.hpp"
+#include "sim/machine/spin_detector.hpp"
+#include "sim/probes/happens_before.hpp"
 #include "sim/probes/hazards.hpp"
-#include "sim/probes/ordering.hpp"
 
 namespace sim::machine {
 
@@ -24,7 +24,7 @@ struct Frame {
   const Routine* routine = nullptr;
   Storage<NarrowRow> narrow;
   Storage<WideRow> wide;
-  Storage<std::uint64_t> ready;  ///< The cycle at which each register's value arrives.
+  Storage<std::uint64_t> scoreboard;  ///< The cycle at which each register's value arrives.
   Charge charge;
   Frame* caller = nullptr;
   std::uint32_t call_pc = 0;
@@ -38,7 +38,7 @@ struct Frame {
 /// The rate of the clocks, for `%globaltimer` and `nanosleep`.
 constexpr std::uint64_t cycles_per_microsecond = 1750;
 
-/// A warp's time on a GPU on which nothing is ever busy. Within a stretch an instruction waits
+/// A warp's time on a GPU on which nothing is ever busy. Within a basic block an instruction waits
 /// only for its own operands, since the assembler would move independent ones ahead of it.
 struct Clock {
   std::uint64_t next = 0;     ///< The earliest that the next instruction can start.
@@ -56,8 +56,8 @@ class Warp {
   /// Makes it the same warp of the block that is starting now.
   void start(std::uint64_t cycle);
 
-  /// Runs until no path can go on, or for about `allowance` instructions. Returns how many.
-  std::uint64_t run(std::uint64_t allowance);
+  /// Runs until no path can go on, or for about `quantum` instructions. Returns how many.
+  std::uint64_t run(std::uint64_t quantum);
 
   // What the scheduler needs.
   Lanes alive() const { return alive_; }
@@ -66,16 +66,16 @@ class Warp {
   /// Lets parked lanes go on if others of the warp may be waiting for them.
   bool release_lanes();
   /// A hash of everything that decides what it does next.
-  std::uint64_t fingerprint(std::uint64_t hash) const;
-  /// A path's first thread, at the end of its stretch.
+  std::uint64_t hash_state(std::uint64_t hash) const;
+  /// A path's first thread, at the end of its basic block.
   Site site(const Path& path) const;
   /// Where it is, for a message: on a path that is ready, if it has one.
   Site site();
-  /// Where it last listened for another thread, if it has lately.
-  std::optional<Site> listening_at() const { return listening_at_; }
-  void forget_listening() { listening_at_.reset(); }
+  /// Where it last made an atomic or volatile read, if it has lately.
+  std::optional<Site> last_sync_read() const { return last_sync_read_; }
+  void forget_sync_read() { last_sync_read_.reset(); }
   /// Ends the launch if some lanes are waiting at a collective.
-  void complain_of_missing_lanes();
+  void report_missing_lanes();
 
   // What handlers need.
   template <class Bits>
@@ -119,8 +119,8 @@ class Warp {
   /// All lanes' local memory, one after another.
   Segment& stacks() { return stacks_; }
   Clock& clock() { return clock_; }
-  Polls& polls() { return polls_; }
-  WarpOrdering& order() { return order_; }
+  SpinDetector& spin_detector() { return spin_detector_; }
+  WarpSync& sync() { return sync_; }
   /// Makes the path's registers the ones that `read` and `result` reach.
   void enter(const Path& path);
 
@@ -134,12 +134,12 @@ class Warp {
  private:
   // warp.cpp
   bool should_pause(Path& path, const Instruction& first);
-  void execute(const Stretch& stretch, Lanes lanes);
+  void execute(const BasicBlock& basic_block, Lanes lanes);
   Lanes passing_guard(const Instruction& instruction, Lanes lanes) const;
   void follow(Path& path, const Instruction& last);
   void branch(Path& path, Lanes taken);
   void branch_by_table(Path& path, const Instruction& instruction, Lanes taken);
-  Path& take_aside(Path& path, Lanes lanes);
+  Path& split_off(Path& path, Lanes lanes);
   void exit(Path& path);
 
   // calls.cpp
@@ -163,7 +163,7 @@ class Warp {
   std::uint32_t index_;
   Lanes alive_ = 0;
 
-  Lanes released_ = 0;  ///< Lanes that were let go from a join while others waited at a collective.
+  Lanes released_ = 0;  ///< Let go without reconverging while others waited at a collective.
   Paths paths_;
 
   Frame* frame_ = nullptr;
@@ -176,11 +176,11 @@ class Warp {
   Exchange exchange_{};
 
   Clock clock_;
-  Polls polls_;
-  WarpOrdering order_;
-  std::optional<Site> listening_at_;
+  SpinDetector spin_detector_;
+  WarpSync sync_;
+  std::optional<Site> last_sync_read_;
   std::uint64_t executed_ = 0;
-  std::uint32_t trace_ = nowhere;
+  std::uint32_t trace_ = no_index;
   bool has_ticket_ = false;
 };
 

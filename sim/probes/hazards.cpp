@@ -37,14 +37,14 @@ std::string describe(const Segment& segment) {
                      segment.space == Space::shared ? "shared" : "device");
 }
 
-std::string_view advice_for(Gap gap) {
-  switch (gap) {
-    case Gap::within_warp:
+std::string_view advice_for(MissingSync missing) {
+  switch (missing) {
+    case MissingSync::within_warp:
       return "The lanes of a warp need not move together: put __syncwarp() between the two, or "
              "use an atomic if both update the value.";
-    case Gap::between_warps:
+    case MissingSync::between_warps:
       return "Put __syncthreads() between the two, or use an atomic if both update the value.";
-    case Gap::no_acquire:
+    case MissingSync::no_acquire:
       return "This thread saw the other's signal but did not acquire it: read the flag with "
              "memory_order_acquire, or call __threadfence() after reading it.";
     default:
@@ -82,7 +82,7 @@ void Hazards::add(HazardKind kind, Site site, Site other, std::string message) {
   hazard.other = source_line(lines_, other.line);
   hazard.message = std::move(message);
   for (const Site& involved : {site, other}) {
-    if (involved.line == nowhere) continue;
+    if (involved.line == no_index) continue;
     hazard.threads.push_back(
         {position_in(grid_, involved.block), position_in(block_, involved.thread)});
   }
@@ -110,7 +110,7 @@ void Hazards::uninitialised_read(Site site, const Segment& segment, std::uint64_
                       : "cudaMalloc does not clear memory: write it first, or cudaMemset it."));
 }
 
-void Hazards::race(Site site, bool writes, Site earlier, bool wrote, Gap gap,
+void Hazards::race(Site site, bool writes, Site earlier, bool wrote, MissingSync missing,
                    const Segment& segment, std::uint64_t offset) {
   if (!is_new(HazardKind::race, site, earlier)) return;
   // A read that came too early found nothing written, but it is the race that needs mending.
@@ -123,7 +123,7 @@ void Hazards::race(Site site, bool writes, Site earlier, bool wrote, Gap gap,
       fmt::format("Thread {} {} byte {} of {}, which thread {} {}, and nothing makes one wait for "
                   "the other. {}",
                   name(site), writes ? "writes" : "reads", offset, describe(segment), name(earlier),
-                  wrote ? "writes" : "reads", advice_for(gap)));
+                  wrote ? "writes" : "reads", advice_for(missing)));
 }
 
 void Hazards::lane_not_named(Site site, Lanes mask) {
@@ -204,7 +204,7 @@ void Hazards::barrier_never_completes(Site waiting, Site other) {
             "counts on must arrive at that same barrier.");
 }
 
-void Hazards::endless_wait(Site site, bool reads_memory, std::uint64_t unstarted_blocks) {
+void Hazards::deadlock(Site site, bool reads_memory, std::uint64_t unstarted_blocks) {
   std::string why = "waits for a value that no running thread will write.";
   if (!reads_memory) {
     why =

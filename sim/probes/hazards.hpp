@@ -16,7 +16,7 @@ namespace sim::machine {
 struct Site {
   std::uint64_t block = 0;
   std::uint32_t thread = 0;
-  std::uint32_t line = nowhere;
+  std::uint32_t line = no_index;
 };
 
 /// Thrown to end a launch early.
@@ -27,8 +27,8 @@ struct Halt {
 /// The position in `shape` that comes `index`-th, counting along x first.
 Dim3 position_in(Dim3 shape, std::uint64_t index);
 
-/// Why two accesses are not ordered.
-enum class Gap : std::uint8_t { within_warp, between_warps, no_release, no_acquire };
+/// Why neither of two accesses happens before the other.
+enum class MissingSync : std::uint8_t { within_warp, between_warps, no_release, no_acquire };
 
 /// Puts the bugs of one launch into words, once for each kind and pair of lines.
 class Hazards {
@@ -37,8 +37,8 @@ class Hazards {
       : lines_(lines), grid_(grid), block_(block), checks_(checks) {}
 
   void uninitialised_read(Site site, const Segment& segment, std::uint64_t offset);
-  void race(Site site, bool writes, Site earlier, bool wrote, Gap gap, const Segment& segment,
-            std::uint64_t offset);
+  void race(Site site, bool writes, Site earlier, bool wrote, MissingSync missing,
+            const Segment& segment, std::uint64_t offset);
   void lane_not_named(Site site, Lanes mask);
   void lane_went_past(Site waiting, int lane);
   void read_from_absent_lane(Site site, int lane, Lanes mask);
@@ -50,7 +50,7 @@ class Hazards {
                                   const Segment* nearest);
   [[noreturn]] void lane_never_arrives(Site waiting, Site other);
   [[noreturn]] void barrier_never_completes(Site waiting, Site other);
-  [[noreturn]] void endless_wait(Site site, bool reads_memory, std::uint64_t unstarted_blocks);
+  [[noreturn]] void deadlock(Site site, bool reads_memory, std::uint64_t unstarted_blocks);
   /// The message goes on from the thread's name: "divided by zero."
   [[noreturn]] void stop(StopKind kind, Site site, const std::string& message) const;
 

@@ -36,7 +36,8 @@ using Graphs = Handles<cudaGraph_t, Graph>;
 /// Runs a task, or adds it to the graph that the stream is capturing.
 void submit(cudaStream_t stream, Task task);
 
-/// Fails, and spoils the capture, if a stream is capturing: for calls that a graph cannot hold.
+/// Fails, and invalidates the capture, if a stream is capturing: for calls that a graph cannot
+/// hold.
 void require_no_capture();
 
 /// A call of a host function.

@@ -14,7 +14,7 @@ inline Address address_of(const void* pointer) { return reinterpret_cast<Address
 inline std::byte* pointer_to(Address address) { return reinterpret_cast<std::byte*>(address); }
 
 /// Zeroed host memory that kernels can use too: pinned or managed.
-std::byte* allocate_shared(std::size_t bytes, cudaMemoryType type);
+std::byte* allocate_mapped(std::size_t bytes, cudaMemoryType type);
 
 /// What kind of memory a pointer leads into.
 cudaMemoryType memory_type(const void* pointer);

@@ -52,7 +52,7 @@ ModuleId load(Module& module) {
   const ModuleId id = device().load(module.code.ptx);
   for (const auto& [host_pointer, name] : module.managed) {
     const Region initial = device().variable(id, name);
-    std::byte* memory = allocate_shared(initial.bytes, cudaMemoryTypeManaged);
+    std::byte* memory = allocate_mapped(initial.bytes, cudaMemoryTypeManaged);
     device().read({memory, initial.bytes}, initial.address);
     device().move_variable(id, name, address_of(memory));
     *host_pointer = memory;

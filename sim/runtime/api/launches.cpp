@@ -72,12 +72,12 @@ void check_limits(const Kernel& kernel, const Launch& launch) {
                               threads, kernel.registers));
   }
   if (!launch.cooperative) return;
-  const std::uint64_t places =
+  const std::uint64_t block_slots =
       blocks_per_multiprocessor(kernel, threads, launch.dynamic_shared_bytes) *
       device().options().multiprocessors;
-  if (launch.grid.count() > places) {
+  if (launch.grid.count() > block_slots) {
     refuse_kernel(kernel, cudaErrorCooperativeLaunchTooLarge,
-                  fmt::format("only {} such blocks can run at once", places));
+                  fmt::format("only {} such blocks can run at once", block_slots));
   }
 }
 

@@ -44,7 +44,7 @@ void release(void* pointer, bool is_host_memory) {
 
 }  // namespace
 
-std::byte* allocate_shared(std::size_t bytes, cudaMemoryType type) {
+std::byte* allocate_mapped(std::size_t bytes, cudaMemoryType type) {
   require_no_fault();
   if (bytes == 0) return nullptr;
   require(bytes <= device().options().memory_bytes, cudaErrorMemoryAllocation);
@@ -83,11 +83,11 @@ SIMULATED(cudaMallocPitch)(void** pointer, size_t* pitch, size_t width, size_t h
 }
 
 SIMULATED(cudaMallocManaged)(void** pointer, size_t bytes, unsigned /*flags*/) {
-  checked(pointer) = allocate_shared(bytes, cudaMemoryTypeManaged);
+  checked(pointer) = allocate_mapped(bytes, cudaMemoryTypeManaged);
 }
 
 SIMULATED(cudaHostAlloc)(void** pointer, size_t bytes, unsigned /*flags*/) {
-  checked(pointer) = allocate_shared(bytes, cudaMemoryTypeHost);
+  checked(pointer) = allocate_mapped(bytes, cudaMemoryTypeHost);
 }
 
 SIMULATED(cudaMallocHost)(void** pointer, size_t bytes) {

@@ -21,7 +21,7 @@ struct Capture {
   Graph graph;
   const Stream* origin = nullptr;
   cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
-  bool spoiled = false;
+  bool invalidated = false;
 };
 
 /// A place in a capture: the nodes that whatever comes next has to wait for.
@@ -63,8 +63,8 @@ void for_each_capturing(Visit visit) {
   }
 }
 
-[[noreturn]] void spoil(const Stream& stream, cudaError_t error) {
-  stream.frontier.capture->spoiled = true;
+[[noreturn]] void invalidate(const Stream& stream, cudaError_t error) {
+  stream.frontier.capture->invalidated = true;
   throw Failure{error};
 }
 
@@ -74,14 +74,14 @@ void submit(cudaStream_t stream, Task task) {
   require_no_fault();
   auto& [capture, nodes] = stream_at(stream).frontier;
   if (capture) {
-    require(!capture->spoiled, cudaErrorStreamCaptureInvalidated);
+    require(!capture->invalidated, cudaErrorStreamCaptureInvalidated);
     nodes = {capture->graph.add(std::move(task), nodes)};
     return;
   }
   if (&stream_at(stream) == &the<Streams>().legacy) {
     // The legacy stream waits for every blocking stream, and cannot wait for captured work.
     for_each_capturing([](const Stream& other) {
-      if (other.flags != cudaStreamNonBlocking) spoil(other, cudaErrorStreamCaptureImplicit);
+      if (other.flags != cudaStreamNonBlocking) invalidate(other, cudaErrorStreamCaptureImplicit);
     });
   }
   task.run(false);
@@ -90,7 +90,7 @@ void submit(cudaStream_t stream, Task task) {
 void require_no_capture() {
   for_each_capturing([](const Stream& stream) {
     if (stream.frontier.capture->mode == cudaStreamCaptureModeRelaxed) return;
-    spoil(stream, cudaErrorStreamCaptureUnsupported);
+    invalidate(stream, cudaErrorStreamCaptureUnsupported);
   });
 }
 
@@ -121,7 +121,7 @@ SIMULATED(cudaStreamGetPriority)(cudaStream_t stream, int* priority) {
 
 SIMULATED(cudaStreamSynchronize)(cudaStream_t stream) {
   if (stream_at(stream).frontier.capture)
-    spoil(stream_at(stream), cudaErrorStreamCaptureUnsupported);
+    invalidate(stream_at(stream), cudaErrorStreamCaptureUnsupported);
   synchronize();
 }
 
@@ -200,7 +200,7 @@ SIMULATED(cudaStreamEndCapture)(cudaStream_t handle, cudaGraph_t* graph) {
     if (stream.frontier.capture == last.capture) stream.frontier = {};
   });
   checked(graph) = nullptr;
-  require(!capture->spoiled, cudaErrorStreamCaptureInvalidated);
+  require(!capture->invalidated, cudaErrorStreamCaptureInvalidated);
   require(capture->graph.in_order(last.nodes).size() == capture->graph.added.size(),
           cudaErrorStreamCaptureUnjoined);
   *graph = the<Graphs>().add(std::move(capture->graph));
@@ -209,7 +209,7 @@ SIMULATED(cudaStreamEndCapture)(cudaStream_t handle, cudaGraph_t* graph) {
 SIMULATED(cudaStreamIsCapturing)(cudaStream_t stream, cudaStreamCaptureStatus* status) {
   const std::shared_ptr<Capture>& capture = stream_at(stream).frontier.capture;
   checked(status) = capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
-  if (capture && capture->spoiled) *status = cudaStreamCaptureStatusInvalidated;
+  if (capture && capture->invalidated) *status = cudaStreamCaptureStatusInvalidated;
 }
 
 }  // namespace sim::runtime

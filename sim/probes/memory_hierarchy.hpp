@@ -9,7 +9,7 @@
 
 namespace sim::machine {
 
-/// Which 32-byte sectors a cache holds. Each sector has one place that it can be in.
+/// A direct-mapped cache of 32-byte sectors. It has tags, and no data.
 class Cache {
  public:
   /// Makes it empty, in constant time unless the size changes.
@@ -18,8 +18,8 @@ class Cache {
   /// Whether the sector was there. It is afterwards.
   bool touch(std::uint64_t sector) {
     // Neighbouring sectors stay neighbours, and allocations start at unrelated places.
-    const std::uint64_t place = sector + (stir(0, sector >> 17) >> 40);
-    std::uint64_t& tag = tags_[place & (tags_.size() - 1)];
+    const std::uint64_t set = sector + (hash_combine(0, sector >> 17) >> 40);
+    std::uint64_t& tag = tags_[set & (tags_.size() - 1)];
     const bool hit = tag == (sector | generation_);
     tag = sector | generation_;
     return hit;
@@ -30,8 +30,8 @@ class Cache {
   std::uint64_t generation_ = 0;  ///< In the bits that no sector's number uses.
 };
 
-/// Measures requests to memory: their sectors or banks, and how long their answers take.
-class Traffic {
+/// Measures requests to memory: their coalescing, bank conflicts, cache misses and latency.
+class MemoryHierarchy {
  public:
   void start_launch(const Options& options, bool cold_cache);
 

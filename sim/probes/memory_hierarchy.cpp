@@ -1,4 +1,4 @@
-#include "sim/probes/traffic.hpp"
+#include "sim/probes/memory_hierarchy.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -48,14 +48,14 @@ class Distinct {
 /// No lane's access straddles two sectors, because each is aligned to its size.
 std::uint32_t find_sectors(const Request& request, Distinct& sectors) {
   if (request.pattern == Request::consecutive) {
-    const Address first = request.identity(first_lane(request.lanes));
-    const Address last = request.identity(last_lane(request.lanes));
+    const Address first = request.physical_address(first_lane(request.lanes));
+    const Address last = request.physical_address(last_lane(request.lanes));
     sectors.assign_range(first / sector_bytes, last / sector_bytes);
     return static_cast<std::uint32_t>(last - first) + request.bytes;
   }
   Distinct addresses;
-  for (const int lane : Each(request.representatives())) {
-    const Address address = request.identity(lane);
+  for (const int lane : EachLane(request.representatives())) {
+    const Address address = request.physical_address(lane);
     if (addresses.add(address)) sectors.add(address / sector_bytes);
   }
   return addresses.size() * request.bytes;
@@ -65,11 +65,11 @@ std::uint32_t find_sectors(const Request& request, Distinct& sectors) {
 
 void Cache::reset(std::uint32_t bytes) {
   generation_ += std::uint64_t{1} << 44;
-  const std::size_t places = std::bit_floor(std::max(bytes / sector_bytes, 1U));
-  if (tags_.size() != places || generation_ == 0) tags_.assign(places, 0);
+  const std::size_t sets = std::bit_floor(std::max(bytes / sector_bytes, 1U));
+  if (tags_.size() != sets || generation_ == 0) tags_.assign(sets, 0);
 }
 
-void Traffic::start_launch(const Options& options, bool cold_cache) {
+void MemoryHierarchy::start_launch(const Options& options, bool cold_cache) {
   latencies_ = options.latencies;
   l1_.resize(options.multiprocessors);
   for (Cache& l1 : l1_) l1.reset(l1_bytes);
@@ -79,8 +79,8 @@ void Traffic::start_launch(const Options& options, bool cold_cache) {
   if (!atomic_requests_.empty()) atomic_requests_ = {};
 }
 
-std::uint32_t Traffic::measure(const Request& request, std::uint32_t multiprocessor, Counts& counts,
-                               Work& work) {
+std::uint32_t MemoryHierarchy::measure(const Request& request, std::uint32_t multiprocessor,
+                                       Counts& counts, Work& work) {
   if (request.access->kind == Access::atomic) {
     counts.atomics += count_lanes(request.lanes);
   }
@@ -94,8 +94,8 @@ std::uint32_t Traffic::measure(const Request& request, std::uint32_t multiproces
   }
 }
 
-std::uint32_t Traffic::measure_global(const Request& request, Cache& l1, Counts& counts,
-                                      Work& work) {
+std::uint32_t MemoryHierarchy::measure_global(const Request& request, Cache& l1, Counts& counts,
+                                              Work& work) {
   const Access& access = *request.access;
   Distinct sectors;
   const std::uint32_t fewest = divide_up(find_sectors(request, sectors), sector_bytes);
@@ -112,8 +112,8 @@ std::uint32_t Traffic::measure_global(const Request& request, Cache& l1, Counts&
   // L1 is not coherent, so only plain loads can be answered from it.
   const bool may_hit_l1 = access.kind == Access::load && access.scope != Scope::device;
   // Lanes that update one address do so one after the other.
-  const bool take_turns =
-      access.kind == Access::atomic && request.pattern == Request::same && !access.merges;
+  const bool take_turns = access.kind == Access::atomic && request.pattern == Request::same &&
+                          !access.is_warp_aggregated;
   const std::uint32_t turns = take_turns ? count_lanes(request.lanes) : 1;
   std::uint32_t lines = 0;
   std::uint32_t past_l1 = 0;
@@ -135,7 +135,8 @@ std::uint32_t Traffic::measure_global(const Request& request, Cache& l1, Counts&
 }
 
 // One pass serves one word from each bank, to as many lanes as want it.
-std::uint32_t Traffic::measure_shared(const Request& request, Counts& counts, Work& work) const {
+std::uint32_t MemoryHierarchy::measure_shared(const Request& request, Counts& counts,
+                                              Work& work) const {
   const bool is_atomic = request.access->kind == Access::atomic;
   std::uint32_t fewest = 1;
   std::uint32_t passes = 1;
@@ -148,7 +149,7 @@ std::uint32_t Traffic::measure_shared(const Request& request, Counts& counts, Wo
     const std::uint32_t groups = banks * bank_bytes / unit;
     std::array<std::uint8_t, banks> wanted{};
     Distinct units;
-    for (const int lane : Each(request.lanes)) {
+    for (const int lane : EachLane(request.lanes)) {
       const std::uint64_t index = request.offset(lane) >> shift;
       // Atomics on one word take turns too.
       if (!units.add(index) && !is_atomic) continue;
@@ -162,7 +163,7 @@ std::uint32_t Traffic::measure_shared(const Request& request, Counts& counts, Wo
   return latencies_.shared + (2 * (passes - 1));
 }
 
-void Traffic::finish(Timing& timing) const {
+void MemoryHierarchy::finish(Timing& timing) const {
   timing.dram_sectors = dram_sectors_;
   for (const auto& [sector, requests] : atomic_requests_) {
     timing.hottest_atomic = std::max(timing.hottest_atomic, requests);

@@ -8,37 +8,37 @@
 
 namespace sim::machine {
 
-/// Notices that a warp is waiting. If it is about to repeat a poll, with the same lanes and
-/// operands, no other access in between and the same values still in memory, then this turn of its
-/// loop would find nothing new. Its lanes sleep instead, until one of those values changes.
-class Polls {
+/// Notices that a warp is spinning. If it is about to repeat a poll, with the same lanes and
+/// operands, no other access in between and the same values still in memory, then this iteration of
+/// its loop would find nothing new. Its lanes sleep instead, until one of those values changes.
+class SpinDetector {
  public:
-  /// The warp has done other work, so whatever it polled before was no part of a wait loop.
+  /// The warp has done other work, so whatever it polled before was no part of a spin loop.
   void forget() {
-    if (!turn_.empty()) clear_turn();
+    if (!iteration_.empty()) clear_iteration();
   }
 
-  /// Notes a stretch that ran, if it may belong to a wait loop.
-  void note_stretch(std::uint32_t pc, Lanes lanes) {
-    if (turn_.empty()) return;
-    turn_.push_back({pc, lanes});
-    if (turn_.size() > longest_turn) clear_turn();
+  /// Notes a basic block that ran, if it may belong to a spin loop.
+  void note_basic_block(std::uint32_t pc, Lanes lanes) {
+    if (iteration_.empty()) return;
+    iteration_.push_back({pc, lanes});
+    if (iteration_.size() > longest_iteration) clear_iteration();
   }
 
-  /// Notes a stretch that starts with a poll, before it runs. `operands` is their hash.
+  /// Notes a basic block that starts with a poll, before it runs. `operands` is their hash.
   void begin_poll(std::uint32_t pc, Lanes lanes, std::uint64_t operands);
   /// Notes what the poll read, and what that was counted as.
   void note_request(const Request& request, const Counts& cost);
 
-  /// If the poll would be a repeat: counts the last turn as polling, and starts to watch.
+  /// If the poll would be a repeat: counts the last iteration as polling, and starts to watch.
   bool fall_asleep(std::uint32_t pc, Lanes lanes, std::uint64_t operands, Counter& counter,
                    std::uint32_t multiprocessor);
   bool is_watching() const { return !watched_.empty(); }
-  bool has_news() const;
+  bool watched_value_changed() const;
   void stop_watching() { watched_.clear(); }
 
  private:
-  static constexpr std::size_t longest_turn = 64;
+  static constexpr std::size_t longest_iteration = 64;
 
   struct Step {
     std::uint32_t pc = 0;
@@ -60,9 +60,9 @@ class Polls {
     bool has_changed() const { return now() != bits; }
   };
 
-  void clear_turn();
+  void clear_iteration();
 
-  std::vector<Step> turn_;
+  std::vector<Step> iteration_;
   std::vector<Poll> polls_;
   std::vector<Value> values_;
   std::vector<Value> watched_;

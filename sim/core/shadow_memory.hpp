@@ -7,17 +7,17 @@
 #include "sim/core/access.hpp"
 #include "sim/core/storage.hpp"
 
-// What the checks remember about the bytes of a segment.
+// Shadow memory: what the checks remember about the bytes of a segment.
 namespace sim::machine {
 
 /// Which bytes have ever been written. Until `track` is called, all count as written.
 class WrittenBytes {
  public:
-  void track(Meter& meter, std::uint64_t bytes) {
+  void track(Quota& quota, std::uint64_t bytes) {
     if (marks_.size() == bytes) {
       std::fill_n(marks_.data(), bytes, 0);
     } else {
-      marks_ = Storage<std::uint8_t>(meter, bytes);
+      marks_ = Storage<std::uint8_t>(quota, bytes);
     }
     missing_ = bytes;
   }
@@ -59,10 +59,10 @@ class WrittenBytes {
 };
 
 /// One access, as the race check remembers it.
-struct Stamp {
+struct AccessRecord {
   std::uint32_t thread;  ///< Counted through the whole grid, in whole warps.
   std::uint32_t time;    ///< By the logical clock that every synchronisation advances.
-  std::uint32_t about;   ///< The rest, in one word so that a stamp is quick to copy.
+  std::uint32_t about;   ///< The rest, in one word so that a record is quick to copy.
 
   /// Other threads wrote this same value: lanes of this warp, or any.
   static constexpr std::uint32_t lanes_agree = 4;
@@ -77,14 +77,14 @@ struct Stamp {
 
 /// Two reads are enough: whoever writes next is the thread of at most one of them.
 struct Readers {
-  Stamp oldest;
-  Stamp latest;
+  AccessRecord oldest;
+  AccessRecord latest;
 };
 
 /// The latest accesses to each cell of a segment. A cell is as large as the smallest access so far.
-struct Shadow {
+struct ShadowMemory {
   int cell_shift = 5;
-  Storage<Stamp> writes;
+  Storage<AccessRecord> writes;
   Storage<Readers> reads;
   std::uint32_t last_write = 0;  ///< The time of the latest of all.
   std::uint32_t last_read = 0;

@@ -11,7 +11,7 @@ namespace sim::machine {
 /// Carries time from one warp's clock to another's. A warp cannot have a value before it was
 /// written, so in a kernel whose warps wait for each other, each word remembers when that was.
 /// The simulator may run a writer far ahead of its reader; this puts them back in step.
-class Handovers {
+class StoreTimes {
  public:
   /// Forgets all words.
   void start_launch(bool has_waits) {
@@ -22,8 +22,8 @@ class Handovers {
   /// Notes that other warps can read what this request writes from `time` on.
   void write(const Request& request, std::uint32_t warp, std::uint64_t time) {
     const bool is_flag = request.access->scope != Scope::none;
-    for (const int lane : Each(request.representatives())) {
-      const Address address = request.identity(lane) / word_bytes;
+    for (const int lane : EachLane(request.representatives())) {
+      const Address address = request.physical_address(lane) / word_bytes;
       Word& word = words_[index_of(address)];
       const bool known = word.address == address && word.launch == launch_;
       // A counter of progress keeps its first time, since a reader may need only its first value.
@@ -36,8 +36,8 @@ class Handovers {
   /// The time by which other warps had written all that this request reads.
   std::uint64_t read(const Request& request, std::uint32_t warp) const {
     std::uint64_t latest = 0;
-    for (const int lane : Each(request.representatives())) {
-      const Address address = request.identity(lane) / word_bytes;
+    for (const int lane : EachLane(request.representatives())) {
+      const Address address = request.physical_address(lane) / word_bytes;
       const Word& word = words_[index_of(address)];
       if (word.address == address && word.launch == launch_ && word.warp != warp) {
         latest = std::max(latest, word.time);
@@ -59,7 +59,7 @@ class Handovers {
 
   /// Words that collide here lose their time, which only makes the estimate a little lower.
   static std::size_t index_of(Address word) {
-    return (word + (stir(0, word >> index_bits) >> 40)) & ((1U << index_bits) - 1);
+    return (word + (hash_combine(0, word >> index_bits) >> 40)) & ((1U << index_bits) - 1);
   }
 
   std::vector<Word> words_;

@@ -1,38 +1,39 @@
-#include "sim/machine/polls.hpp"
+#include "sim/machine/spin_detector.hpp"
 
 #include <algorithm>
 #include <functional>
 
 namespace sim::machine {
 
-std::uint64_t Polls::Value::now() const {
+std::uint64_t SpinDetector::Value::now() const {
   // The usual sizes are spelled out, so that each is one load.
   if (bytes == 4) return read_value(place, {ptx::Type::bits, 4});
   if (bytes == 8) return read_value(place, {ptx::Type::bits, 8});
   return read_value(place, {ptx::Type::bits, static_cast<std::uint8_t>(bytes)});
 }
 
-void Polls::clear_turn() {
-  turn_.clear();
+void SpinDetector::clear_iteration() {
+  iteration_.clear();
   polls_.clear();
   values_.clear();
 }
 
-void Polls::begin_poll(std::uint32_t pc, Lanes lanes, std::uint64_t operands) {
-  const auto is_here = [&](const Poll& poll) { return turn_[poll.step].pc == pc; };
-  if (turn_.size() >= longest_turn || std::any_of(polls_.begin(), polls_.end(), is_here)) {
-    clear_turn();
+void SpinDetector::begin_poll(std::uint32_t pc, Lanes lanes, std::uint64_t operands) {
+  const auto is_here = [&](const Poll& poll) { return iteration_[poll.step].pc == pc; };
+  if (iteration_.size() >= longest_iteration ||
+      std::any_of(polls_.begin(), polls_.end(), is_here)) {
+    clear_iteration();
   }
-  polls_.push_back({turn_.size(), operands, values_.size(), 0, {}});
-  turn_.push_back({pc, lanes});
+  polls_.push_back({iteration_.size(), operands, values_.size(), 0, {}});
+  iteration_.push_back({pc, lanes});
 }
 
-void Polls::note_request(const Request& request, const Counts& cost) {
+void SpinDetector::note_request(const Request& request, const Counts& cost) {
   if (polls_.empty()) return;
   polls_.back().line = request.line;
   polls_.back().cost += cost;
   const std::uint32_t piece = std::min(request.bytes, 8U);
-  for (const int lane : Each(request.representatives())) {
+  for (const int lane : EachLane(request.representatives())) {
     for (std::uint32_t at = 0; at < request.bytes; at += piece) {
       Value& value = values_.emplace_back(Value{request.data(lane) + at, 0, piece});
       value.bits = value.now();
@@ -40,10 +41,10 @@ void Polls::note_request(const Request& request, const Counts& cost) {
   }
 }
 
-bool Polls::fall_asleep(std::uint32_t pc, Lanes lanes, std::uint64_t operands, Counter& counter,
-                        std::uint32_t multiprocessor) {
+bool SpinDetector::fall_asleep(std::uint32_t pc, Lanes lanes, std::uint64_t operands,
+                               Counter& counter, std::uint32_t multiprocessor) {
   const auto first = std::find_if(polls_.begin(), polls_.end(), [&](const Poll& poll) {
-    return turn_[poll.step].pc == pc && turn_[poll.step].lanes == lanes &&
+    return iteration_[poll.step].pc == pc && iteration_[poll.step].lanes == lanes &&
            poll.operands == operands;
   });
   if (first == polls_.end()) return false;
@@ -52,18 +53,18 @@ bool Polls::fall_asleep(std::uint32_t pc, Lanes lanes, std::uint64_t operands, C
     return false;
   }
 
-  for (const Step& step : std::span(turn_).subspan(first->step)) {
+  for (const Step& step : std::span(iteration_).subspan(first->step)) {
     counter.count_as_polling(step.pc, step.lanes, multiprocessor);
   }
   for (const Poll& poll : std::span(first, polls_.end())) {
     for (const auto field : Counts::fields()) counter.line(poll.line).*field -= poll.cost.*field;
   }
   watched_.insert(watched_.end(), read.begin(), read.end());
-  clear_turn();
+  clear_iteration();
   return true;
 }
 
-bool Polls::has_news() const {
+bool SpinDetector::watched_value_changed() const {
   return std::any_of(watched_.begin(), watched_.end(), std::mem_fn(&Value::has_changed));
 }
 
