@@ -66,11 +66,11 @@
   ROUNDED(X, "fma", ".f32 d, a, b, c") ROUNDED(X, "div", ".f32 d, a, b") \
   ROUNDED(X, "sqrt", ".f32 d, b") ROUNDED(X, "rcp", ".f32 d, b") \
   X("sub.rn.f32 d, a, b") X("add.rn.ftz.f32 d, a, b") X("mul.rn.ftz.f32 d, a, b") \
-  X("add.rn.sat.f32 d, a, b") \
+  X("add.rn.sat.f32 d, a, b") X("fma.rn.ftz.sat.f32 d, a, b, c") \
   X("min.f32 d, a, b") X("max.f32 d, a, b") X("max.ftz.f32 d, a, b") \
   X("abs.f32 d, b") X("neg.f32 d, b") X("copysign.f32 d, a, b") \
   FLOAT_COMPARISONS(X, ".f32 p, a, b") COMPARED(X, "eq", ".ftz.f32 p, a, b") \
-  X("testp.finite.f32 p, b; selp.b32 d, 1, 0, p") \
+  X("set.lt.f32.f32 d, a, b") X("testp.finite.f32 p, b; selp.b32 d, 1, 0, p") \
   TO_WHOLE(X, ".f32.f32 d, b") TO_WHOLE(X, ".s32.f32 d, b") TO_WHOLE(X, ".u32.f32 d, b") \
   X("cvt.rzi.s64.f32 D, b") X("cvt.rzi.u64.f32 D, b") X("cvt.rzi.s16.f32 dh, b") \
   X("cvt.sat.f32.f32 d, b") X("cvt.f64.f32 D, b") ROUNDED(X, "cvt", ".f16.f32 dh, b") \

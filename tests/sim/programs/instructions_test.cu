@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -13,6 +14,7 @@
 #include <map>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "sim/arrays.hpp"
 #include "sim/programs/instructions.cuh"
@@ -153,6 +155,19 @@ void record(const std::string& folder, const std::string& name, Word digest,
   }
 }
 
+/// The one known difference. The PTX manual has this form write 1.0f where the comparison holds,
+/// and the simulator does. Inside `run_group`, ptxas 13.0 compiles it to a select of the integer 1,
+/// and that is what the H100 recorded. In a kernel of its own it compiles as the manual says.
+constexpr std::string_view miscompiled_set = "set.lt.f32.f32 d, a, b";
+
+/// Checks that writing 1.0f for 1 is the whole of that difference.
+void check_miscompiled_set(std::span<const Word> results, Word recorded) {
+  std::vector<Word> as_recorded(results.begin(), results.end());
+  std::ranges::replace(as_recorded, Word{std::bit_cast<std::uint32_t>(1.0F)}, Word{1});
+  CHECK(digest_of(Group::floats, as_recorded) == recorded);
+  if (sim::simulating()) CHECK(digest_of(Group::floats, results) != recorded);
+}
+
 void check_group(Group group, const std::vector<Edge>& values,
                  const std::vector<std::string>& names) {
   const gpu::Buffer inputs(values);
@@ -165,7 +180,11 @@ void check_group(Group group, const std::vector<Edge>& values,
     const std::span results = std::span(all_results).subspan(i * cases, cases);
     const Word digest = digest_of(group, results);
     INFO(names[i]);
-    CHECK(digest == recorded[names[i]]);
+    if (names[i] == miscompiled_set) {
+      check_miscompiled_set(results, recorded[names[i]]);
+    } else {
+      CHECK(digest == recorded[names[i]]);
+    }
     if (folder != nullptr) record(folder, names[i], digest, values, results);
   }
 }
@@ -181,6 +200,16 @@ TEST_CASE("instructions give what an H100 gives, on edge values") {
   if (built.ptxVersion >= 90) {
     check_group(Group::sm_90, integer_edges(), {SM_90_INSTRUCTIONS(NAME)});
   }
+}
+
+__global__ void set_if_below_one(float* out) {
+  asm("set.lt.f32.f32 %0, %1, 1.0;"
+      : "=f"(out[threadIdx.x])
+      : "f"(static_cast<float>(threadIdx.x)));
+}
+
+TEST_CASE("in a kernel of its own, set writes 1.0f as the manual says") {
+  CHECK(result_of(set_if_below_one, 1, 2, 2) == std::vector{1.0F, 0.0F});
 }
 
 }  // namespace instructions
