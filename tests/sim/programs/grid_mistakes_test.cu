@@ -88,6 +88,31 @@ TEST_CASE("a grid barrier that cannot be used twice lets a block through early")
   check_clean(meet_often<right>, {4, 1}, 0);
 }
 
+template <Twin twin>
+__global__ void add_in_turn(int* out) {
+  const int blocks = static_cast<int>(gridDim.x);
+  for (int round = 1; round <= 3; ++round) {
+    if (static_cast<int>(blockIdx.x) == round) out[0] += round;  // in turn
+    __threadfence();
+    atomicAdd(&out[1], 1);
+    while (peek(&out[1]) < (twin == right ? round * blocks : blocks)) continue;
+    __threadfence();
+  }
+}
+
+// The wrong twin has a race condition: only its first barrier waits, so nothing orders the
+// additions of rounds 2 and 3. But the simulator runs a block to its end once nothing holds it
+// back, and the next block then acquires all of that from the counter. In this schedule one
+// addition does happen before the other. Once it is found, this becomes `check_caught(..., "race",
+// "in turn", "in turn")`.
+TEST_CASE("known miss: the race behind a grid barrier that cannot be used twice") {
+  for (const sim::BlockOrder order : {sim::BlockOrder::forward, sim::BlockOrder::reverse}) {
+    const Trial trial = {.blocks = 4, .threads = 1, .order = order};
+    CHECK(simulate(add_in_turn<wrong>, trial).profile.hazards.empty());
+    check_clean(add_in_turn<right>, trial, 6);
+  }
+}
+
 __global__ void wait_for_all_blocks(int* arrived) {
   atomicAdd(arrived, 1);
   while (atomicAdd(arrived, 0) < static_cast<int>(gridDim.x)) continue;  // not resident
