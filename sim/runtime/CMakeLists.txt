@@ -24,7 +24,8 @@ file(CONFIGURE OUTPUT wrap_options.txt CONTENT "--wrap=@wrap_options@\n")
 # Object files, since the linker would take from an archive only what it had missed so far.
 add_library(warploops_sim_calls OBJECT
   choice.cpp context.cpp entry_points.cpp fat_binary.cpp registry.cpp progress.cpp session.cpp
-  api/copies.cpp api/device.cpp api/graphs.cpp api/launches.cpp api/memory.cpp api/streams.cpp)
+  api/copies.cpp api/device.cpp api/graphs.cpp api/launches.cpp api/memory.cpp
+  api/memory_pool.cpp api/streams.cpp)
 target_include_directories(warploops_sim_calls PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warploops_sim_calls PUBLIC
   warploops_sim_explain warploops_sim_machine CUDA::cudart_static)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <thread>
 
 #include "sim/arrays.hpp"
@@ -189,6 +190,30 @@ TEST_CASE("streams, events and host functions") {
   CHECK(milliseconds > 0);
   check(cudaEventDestroy(start));
   check(cudaEventDestroy(done));
+}
+
+TEST_CASE("a stream-ordered allocation of no bytes is null, and can be cleared and freed") {
+  void* nothing_there = nullptr;
+  check(cudaMallocAsync(&nothing_there, 0, nullptr));
+  CHECK(nothing_there == nullptr);
+  CHECK(cudaMemsetAsync(nothing_there, 0, 0) == cudaSuccess);
+  CHECK(cudaFreeAsync(nothing_there, nullptr) == cudaSuccess);
+  gpu::finish();
+}
+
+TEST_CASE("the default memory pool takes a release threshold") {
+  cudaMemPool_t pool = nullptr;
+  cudaMemPool_t current = nullptr;
+  check(cudaDeviceGetDefaultMemPool(&pool, 0));
+  check(cudaDeviceGetMemPool(&current, 0));
+  CHECK(current == pool);
+  for (std::uint64_t threshold : {UINT64_MAX, std::uint64_t{0}}) {
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold));
+    std::uint64_t read_back = 1;
+    check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &read_back));
+    CHECK(read_back == threshold);
+  }
+  check(cudaMemPoolTrimTo(pool, 0));
 }
 
 TEST_CASE("a captured graph, with a fork") {
