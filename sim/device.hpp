@@ -129,7 +129,7 @@ struct Launch {
   std::uint32_t dynamic_shared_bytes = 0;  ///< Up to the opt-in limit: the caller tracks opting in.
   std::uint32_t blocks_per_multiprocessor = 0;  ///< A lower limit than `resident_blocks`, if not 0.
   bool cooperative = false;
-  bool cold_cache = false;           ///< Empty the modelled L2 first.
+  bool cold_cache = false;           ///< First empty the modelled L2, and restart the clock.
   std::vector<std::byte> arguments;  ///< Each argument's bytes, back to back, without padding.
 };
 

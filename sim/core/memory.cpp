@@ -10,9 +10,8 @@ void Memory::set_limit(std::uint64_t bytes) {
 }
 
 Address Memory::reserve(std::uint64_t bytes) {
-  const std::uint64_t steps = (bytes / spacing) + 2;
-  if (steps > (window::global_end - next_) / spacing) throw std::bad_alloc();
-  return std::exchange(next_, next_ + (steps * spacing));
+  if (span_of(bytes) > window::global_end - next_) throw std::bad_alloc();
+  return std::exchange(next_, next_ + span_of(bytes));
 }
 
 Segment& Memory::allocate(std::uint64_t bytes, bool counts_as_written) {
@@ -21,7 +20,7 @@ Segment& Memory::allocate(std::uint64_t bytes, bool counts_as_written) {
   // Even the smallest allocation pays for its own bookkeeping.
   segment.owned = Storage<std::byte>(allocations_, bytes + sizeof(Segment));
   if (!counts_as_written) segment.written.track(checks_, bytes);
-  segment.base = segment.physical_base = reserve(bytes);
+  segment.base = reserve(bytes);
   segment.bytes = bytes;
   segment.data = segment.owned.data();
   const Address base = segment.base;
@@ -35,10 +34,8 @@ Segment& Memory::share(std::span<std::byte> host) {
       (after != segments_.end() && after->first - base < host.size())) {
     throw Error(ErrorCode::invalid_value, "this host memory is empty, or shared already");
   }
-  const Address physical_base = reserve(host.size()) + (base % 256);
   Segment& segment = segments_[base];
   segment.base = base;
-  segment.physical_base = physical_base;
   segment.bytes = host.size();
   segment.data = host.data();
   return segment;
@@ -68,6 +65,11 @@ const Segment* Memory::nearest(Address address) const {
     if (address - before.base < before.bytes + reach) return &before;
   }
   return after != segments_.end() && after->first - address < reach ? &after->second : nullptr;
+}
+
+void Memory::unmap_all() {
+  for (auto& [base, segment] : segments_) segment.physical_base = 0;
+  next_physical_ = window::global;
 }
 
 void Memory::forget_accesses() {

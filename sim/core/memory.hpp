@@ -42,7 +42,7 @@ struct Segment {
   std::byte* data = nullptr;
   Space space = Space::global;
   std::string_view name;  ///< Empty for an allocation.
-  /// Stands for `base` in the models of caches, since a host's addresses differ from run to run.
+  /// Stands for `base` in the models of caches and time: see `Memory::map`. 0 until it is mapped.
   Address physical_base = 0;
   bool from_heap = false;        ///< A kernel called `malloc` for it.
   std::uint64_t written_in = 0;  ///< The last launch that stored to it.
@@ -85,6 +85,18 @@ class Memory {
   /// The segment that a stray address was probably meant for, or null.
   const Segment* nearest(Address address) const;
 
+  /// Gives a global segment its physical address, on first touch. Which sectors collide in a cache
+  /// then follows from what kernels did since `unmap_all`. Virtual addresses would not do: they
+  /// depend on all earlier allocations, and those of host memory differ from run to run.
+  void map(Segment& segment) {
+    if (segment.physical_base != 0) return;
+    // Registered host memory need not start on the edge of a sector.
+    segment.physical_base = next_physical_ + (segment.base % alignment);
+    next_physical_ += span_of(segment.bytes);
+  }
+  /// Only with empty caches, since the same physical addresses are handed out again.
+  void unmap_all();
+
   void forget_accesses();
 
   Quota& code_quota() { return code_; }
@@ -94,6 +106,9 @@ class Memory {
  private:
   /// Allocations start at multiples of this, with at least as much left empty between them.
   static constexpr Address spacing = 1 << 22;
+  static constexpr Address alignment = 256;
+
+  static Address span_of(std::uint64_t bytes) { return ((bytes / spacing) + 2) * spacing; }
 
   Segment* search(Address address);
   Address reserve(std::uint64_t bytes);
@@ -105,6 +120,7 @@ class Memory {
   std::map<Address, Segment> segments_;
   std::array<Segment*, 256> recent_{};
   Address next_ = window::global;
+  Address next_physical_ = window::global;
 };
 
 }  // namespace sim::machine

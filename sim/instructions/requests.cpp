@@ -125,6 +125,7 @@ void Requests::take_lanes_in_segment() {
   const std::uint32_t bytes = request_.bytes;
   Segment* const segment =
       &segment_holding(warp_, instruction_, instruction_.access, first, addresses_[first], bytes);
+  if (segment->space == Space::global) warp_.grid().memory.map(*segment);
   request_.segment = segment;
   request_.lanes = rest_;
   if (is_run(addresses_, rest_, 0)) {

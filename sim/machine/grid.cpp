@@ -64,6 +64,11 @@ Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch
 LaunchReport Grid::run() {
   LaunchReport report;
   ++hardware.launches;
+  if (launch.cold_cache) {
+    // Nothing that ran before may change this launch's figures, or those of the ones after it.
+    memory.unmap_all();
+    hardware.cycles = 0;
+  }
   hardware.hierarchy.start_launch(options, launch.cold_cache);
   hardware.store_times.start_launch(kernel.polls);
   try {

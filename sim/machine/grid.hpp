@@ -30,7 +30,7 @@ struct Hardware {
   std::function<void(const Progress&)> on_progress;
   std::uint32_t logical_time = 0;
   std::uint64_t launches = 0;
-  std::uint64_t cycles = 0;      ///< Of all launches so far.
+  std::uint64_t cycles = 0;      ///< Of all launches since the last with a cold cache.
   std::uint64_t heap_bytes = 0;  ///< What kernels have from `malloc`.
   std::uint64_t unreported_instructions = 0;
 };

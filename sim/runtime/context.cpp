@@ -90,7 +90,8 @@ cudaError_t stop_call(const std::string& message) {
 }
 
 void advance_clock(const Operation& operation) {
-  the<Context>().seconds += estimate(operation, device().options().multiprocessors).seconds;
+  const double seconds = estimate(operation, device().options().multiprocessors).seconds;
+  the<Context>().time += std::chrono::round<Picoseconds>(std::chrono::duration<double>(seconds));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <chrono>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -11,6 +13,9 @@
 
 namespace sim::runtime {
 
+/// Whole numbers, so that the time between two events does not depend on how late they are.
+using Picoseconds = std::chrono::duration<std::int64_t, std::pico>;
+
 /// What all simulated calls share.
 struct Context {
   std::recursive_mutex mutex;  ///< Held through each call.
@@ -18,8 +23,8 @@ struct Context {
   Observer* observer = nullptr;     ///< The newest one alive.
   cudaError_t fault = cudaSuccess;  ///< Set by a launch that ended early. It fails later calls.
   bool cold_cache = false;
-  double seconds = 0;  ///< The estimated time of all operations so far: what events record.
-  std::string output;  ///< From `printf`. A GPU, too, holds it back until the host waits.
+  Picoseconds time = {};  ///< The estimated time of all operations so far: what events record.
+  std::string output;     ///< From `printf`. A GPU, too, holds it back until the host waits.
 };
 
 /// The simulated GPU. The machine is made on first use, unless another device was installed.

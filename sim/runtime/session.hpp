@@ -44,7 +44,8 @@ std::string device_description();
 Options options();
 /// Changes them from the next launch on: checks, block order, lane trace, budgets, size.
 void configure(const Options& options);
-/// Makes the next launch find the modelled L2 cache empty.
+/// Makes the next launch find the modelled L2 cache empty, and `clock64()` at 0. From there on,
+/// counts and estimates do not depend on what was allocated or launched before.
 void flush_cache();
 
 /// Hears of all that happens on the simulator, for as long as it is the newest one alive.

@@ -1,6 +1,7 @@
 // Streams, events, and capture into graphs. Work runs as soon as it is submitted, in that order:
 // one of the orders that streams and events allow.
 
+#include <chrono>
 #include <cstdio>
 #include <memory>
 #include <optional>
@@ -38,7 +39,7 @@ struct Stream {
 
 struct Event {
   unsigned flags = cudaEventDefault;
-  std::optional<double> seconds = {};
+  std::optional<Picoseconds> time = {};
   Frontier frontier = {};
 };
 
@@ -149,7 +150,7 @@ SIMULATED(cudaEventRecord)(cudaEvent_t handle, cudaStream_t stream) {
   require_no_fault();
   Event& event = the<Events>()[handle];
   event.frontier = stream_at(stream).frontier;
-  event.seconds = event.frontier.capture ? std::nullopt : std::optional(the<Context>().seconds);
+  event.time = event.frontier.capture ? std::nullopt : std::optional(the<Context>().time);
 }
 
 SIMULATED(cudaEventSynchronize)(cudaEvent_t event) {
@@ -160,14 +161,15 @@ SIMULATED(cudaEventSynchronize)(cudaEvent_t event) {
 SIMULATED(cudaEventQuery)(cudaEvent_t event) { simulated_cudaEventSynchronize(event); }
 
 SIMULATED(cudaEventElapsedTime)(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  const auto seconds_at = [](const Event& event) {
-    if (!event.seconds || (event.flags & cudaEventDisableTiming) != 0) {
+  const auto time_of = [](const Event& event) {
+    if (!event.time || (event.flags & cudaEventDisableTiming) != 0) {
       throw Failure{cudaErrorInvalidResourceHandle};
     }
-    return *event.seconds;
+    return *event.time;
   };
+  const Picoseconds elapsed = time_of(the<Events>()[end]) - time_of(the<Events>()[start]);
   checked(milliseconds) =
-      static_cast<float>(1e3 * (seconds_at(the<Events>()[end]) - seconds_at(the<Events>()[start])));
+      static_cast<float>(std::chrono::duration<double, std::milli>(elapsed).count());
   if (!std::exchange(the<Streams>().said_times_are_estimates, true)) {
     std::fputs("warploops: times between events are the simulator's estimates.\n", stderr);
   }

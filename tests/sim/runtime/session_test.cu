@@ -113,4 +113,84 @@ TEST_CASE_METHOD(OnSimulator, "a flushed cache makes the same launch slower") {
   CHECK(seconds() > warm);
 }
 
+TEST_CASE_METHOD(OnSimulator, "memory from cudaMallocAsync is checked like any other") {
+  const gpu::Buffer<int> out(32);
+  const auto hazards_of_reading = [&](const int* scratch) {
+    sim::Recording recording;
+    copy_every_eighth<<<1, 32>>>(scratch, out.data());
+    std::string kinds;
+    for (const sim::Hazard& hazard : recording.take().hazards) kinds += sim::name_of(hazard.kind);
+    return kinds;
+  };
+  const auto allocate = [](std::size_t bytes) {
+    int* scratch = nullptr;
+    gpu::check(cudaMallocAsync(&scratch, bytes, nullptr));
+    return scratch;
+  };
+  constexpr std::size_t bytes_read = (31 * 8 + 1) * sizeof(int);
+
+  // On a card the second round gets the first one's memory back from the pool, values and all.
+  for (int round = 0; round < 2; ++round) {
+    int* scratch = allocate(bytes_read);
+    CHECK(hazards_of_reading(scratch) == "uninitialised-read");
+    gpu::check(cudaMemsetAsync(scratch, 0, bytes_read));
+    CHECK(hazards_of_reading(scratch).empty());
+    gpu::check(cudaFreeAsync(scratch, nullptr));
+    CHECK(hazards_of_reading(scratch) == "out-of-bounds");
+    CHECK(cudaFreeAsync(scratch, nullptr) == cudaErrorInvalidValue);
+    CHECK(cudaGetLastError() == cudaErrorInvalidValue);
+  }
+  for (const std::size_t too_few : {bytes_read - 1, std::size_t{0}}) {
+    int* scratch = allocate(too_few);
+    gpu::check(cudaMemsetAsync(scratch, 0, too_few));
+    CHECK(hazards_of_reading(scratch) == "out-of-bounds");
+    gpu::check(cudaFreeAsync(scratch, nullptr));
+  }
+}
+
+/// Reads two arrays twice. How often they evict each other depends on where they lie in the caches.
+__global__ void add_twice(const int* a, const int* b, int size, long long* out) {
+  long long sum = clock64();
+  for (int i = static_cast<int>(threadIdx.x); i < 2 * size; i += static_cast<int>(blockDim.x)) {
+    sum += a[i % size] + b[i % size];
+  }
+  out[threadIdx.x] = sum;
+}
+
+TEST_CASE_METHOD(OnSimulator, "after a flush, nothing that ran before changes the figures") {
+  struct Figures {
+    sim::Counts counts;
+    std::uint64_t path_cycles = 0;
+    std::uint64_t dram_sectors = 0;
+    double seconds = 0;
+    std::vector<long long> clocks;
+  };
+  const auto run_on = [](std::uint32_t multiprocessors) {
+    constexpr int size = 1 << 16;
+    sim::configure(sim::scaled_to(multiprocessors));
+    const gpu::Buffer a = zeros(size);
+    const gpu::Buffer b = zeros(size);
+    const gpu::Buffer<long long> out(256);
+    sim::Recording recording;
+    sim::flush_cache();
+    add_twice<<<1, 256>>>(a.data(), b.data(), size, out.data());
+    const sim::Profile profile = recording.take();
+    const sim::Timing& timing = profile.operations.at(0).timing;
+    return Figures{profile.counts(), timing.path_cycles, timing.dram_sectors,
+                   sim::estimate(profile, multiprocessors).seconds, out.to_host()};
+  };
+
+  const Figures first = run_on(2);
+  for (const std::uint32_t in_between : {2, 33, 5}) {
+    const gpu::Buffer<int> moves_later_allocations(in_between << 20);
+    run_on(in_between);
+    const Figures again = run_on(2);
+    CHECK(again.counts == first.counts);
+    CHECK(again.path_cycles == first.path_cycles);
+    CHECK(again.dram_sectors == first.dram_sectors);
+    CHECK(again.seconds == first.seconds);
+    CHECK(again.clocks.front() == first.clocks.front());
+  }
+}
+
 }  // namespace session
