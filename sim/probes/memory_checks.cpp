@@ -50,8 +50,8 @@ void prepare_shadow(Quota& quota, const Request& request, bool writes) {
 /// The quick half of the check: what program order and the block's own barriers settle.
 /// The loops over lanes work on a copy, which stays in the host's registers.
 struct EpochCheck {
-  std::uint32_t
-      since;  ///< Older records are of an earlier launch, or another block's shared memory.
+  /// Older records are of an earlier launch, or of another block's shared memory.
+  std::uint32_t since;
   std::uint32_t block_first;
   std::uint32_t block_threads;
   std::uint32_t barrier;
