@@ -10,7 +10,7 @@ warploops_add_module(sim_sanitized SOURCES ${machine_sources} LIBRARIES fmt::fmt
 target_compile_definitions(warploops_sim_sanitized PRIVATE _GLIBCXX_ASSERTIONS)
 target_compile_options(warploops_sim_sanitized PRIVATE ${machine_options} ${sanitizers} -O0)
 target_link_options(warploops_sim_sanitized INTERFACE ${sanitizers})
-target_precompile_headers(warploops_sim_sanitized PRIVATE ${machine_folder}/grid.hpp)
+target_precompile_headers(warploops_sim_sanitized PRIVATE ${machine_folder}/machine/grid.hpp)
 set_target_properties(warploops_sim_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 # Real PTX, for the mutations to start from.
@@ -18,7 +18,7 @@ add_library(sim_sample OBJECT ../ptx/sample.cu)
 set_target_properties(sim_sample PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 80-virtual)
 
 warploops_add_test(sim_machine
-  SOURCES device_test.cpp tangles_test.cpp warps_test.cpp
+  SOURCES device_test.cpp reconvergence_test.cpp warps_test.cpp
           ../ptx/mutation_test.cpp ../ptx/reader_test.cpp
   LIBRARIES warploops_sim_sanitized warploops_support)
 target_compile_definitions(test_sim_machine PRIVATE SAMPLE_PTX="$<TARGET_OBJECTS:sim_sample>")
