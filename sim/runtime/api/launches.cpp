@@ -11,7 +11,7 @@
 #include "sim/runtime/context.hpp"
 #include "sim/runtime/entry_points.hpp"
 #include "sim/runtime/graph.hpp"
-#include "sim/runtime/program.hpp"
+#include "sim/runtime/registry.hpp"
 
 // The calls that nvcc writes for `<<<>>>`, which the runtime's public header leaves out.
 extern "C" {
@@ -72,12 +72,12 @@ void check_limits(const Kernel& kernel, const Launch& launch) {
                               threads, kernel.registers));
   }
   if (!launch.cooperative) return;
-  const std::uint64_t places =
+  const std::uint64_t block_slots =
       blocks_per_multiprocessor(kernel, threads, launch.dynamic_shared_bytes) *
       device().options().multiprocessors;
-  if (launch.grid.count() > places) {
+  if (launch.grid.count() > block_slots) {
     refuse_kernel(kernel, cudaErrorCooperativeLaunchTooLarge,
-                  fmt::format("only {} such blocks can run at once", places));
+                  fmt::format("only {} such blocks can run at once", block_slots));
   }
 }
 

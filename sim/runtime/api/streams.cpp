@@ -1,6 +1,7 @@
 // Streams, events, and capture into graphs. Work runs as soon as it is submitted, in that order:
 // one of the orders that streams and events allow.
 
+#include <chrono>
 #include <cstdio>
 #include <memory>
 #include <optional>
@@ -21,7 +22,7 @@ struct Capture {
   Graph graph;
   const Stream* origin = nullptr;
   cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
-  bool spoiled = false;
+  bool invalidated = false;
 };
 
 /// A place in a capture: the nodes that whatever comes next has to wait for.
@@ -38,7 +39,7 @@ struct Stream {
 
 struct Event {
   unsigned flags = cudaEventDefault;
-  std::optional<double> seconds = {};
+  std::optional<Picoseconds> time = {};
   Frontier frontier = {};
 };
 
@@ -63,8 +64,8 @@ void for_each_capturing(Visit visit) {
   }
 }
 
-[[noreturn]] void spoil(const Stream& stream, cudaError_t error) {
-  stream.frontier.capture->spoiled = true;
+[[noreturn]] void invalidate(const Stream& stream, cudaError_t error) {
+  stream.frontier.capture->invalidated = true;
   throw Failure{error};
 }
 
@@ -74,14 +75,14 @@ void submit(cudaStream_t stream, Task task) {
   require_no_fault();
   auto& [capture, nodes] = stream_at(stream).frontier;
   if (capture) {
-    require(!capture->spoiled, cudaErrorStreamCaptureInvalidated);
+    require(!capture->invalidated, cudaErrorStreamCaptureInvalidated);
     nodes = {capture->graph.add(std::move(task), nodes)};
     return;
   }
   if (&stream_at(stream) == &the<Streams>().legacy) {
     // The legacy stream waits for every blocking stream, and cannot wait for captured work.
     for_each_capturing([](const Stream& other) {
-      if (other.flags != cudaStreamNonBlocking) spoil(other, cudaErrorStreamCaptureImplicit);
+      if (other.flags != cudaStreamNonBlocking) invalidate(other, cudaErrorStreamCaptureImplicit);
     });
   }
   task.run(false);
@@ -90,7 +91,7 @@ void submit(cudaStream_t stream, Task task) {
 void require_no_capture() {
   for_each_capturing([](const Stream& stream) {
     if (stream.frontier.capture->mode == cudaStreamCaptureModeRelaxed) return;
-    spoil(stream, cudaErrorStreamCaptureUnsupported);
+    invalidate(stream, cudaErrorStreamCaptureUnsupported);
   });
 }
 
@@ -121,7 +122,7 @@ SIMULATED(cudaStreamGetPriority)(cudaStream_t stream, int* priority) {
 
 SIMULATED(cudaStreamSynchronize)(cudaStream_t stream) {
   if (stream_at(stream).frontier.capture)
-    spoil(stream_at(stream), cudaErrorStreamCaptureUnsupported);
+    invalidate(stream_at(stream), cudaErrorStreamCaptureUnsupported);
   synchronize();
 }
 
@@ -149,8 +150,8 @@ SIMULATED(cudaEventRecord)(cudaEvent_t handle, cudaStream_t stream) {
   require_no_fault();
   Event& event = the<Events>()[handle];
   event.frontier = stream_at(stream).frontier;
-  event.seconds = event.frontier.capture ? std::nullopt : std::optional(the<Context>().seconds);
-  if (event.seconds) note({.kind = OperationKind::event});
+  event.time = event.frontier.capture ? std::nullopt : std::optional(the<Context>().time);
+  if (event.time) note({.kind = OperationKind::event});
 }
 
 SIMULATED(cudaEventSynchronize)(cudaEvent_t event) {
@@ -161,14 +162,15 @@ SIMULATED(cudaEventSynchronize)(cudaEvent_t event) {
 SIMULATED(cudaEventQuery)(cudaEvent_t event) { simulated_cudaEventSynchronize(event); }
 
 SIMULATED(cudaEventElapsedTime)(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  const auto seconds_at = [](const Event& event) {
-    if (!event.seconds || (event.flags & cudaEventDisableTiming) != 0) {
+  const auto time_of = [](const Event& event) {
+    if (!event.time || (event.flags & cudaEventDisableTiming) != 0) {
       throw Failure{cudaErrorInvalidResourceHandle};
     }
-    return *event.seconds;
+    return *event.time;
   };
+  const Picoseconds elapsed = time_of(the<Events>()[end]) - time_of(the<Events>()[start]);
   checked(milliseconds) =
-      static_cast<float>(1e3 * (seconds_at(the<Events>()[end]) - seconds_at(the<Events>()[start])));
+      static_cast<float>(std::chrono::duration<double, std::milli>(elapsed).count());
   if (!std::exchange(the<Streams>().said_times_are_estimates, true)) {
     std::fputs("warploops: times between events are the simulator's estimates.\n", stderr);
   }
@@ -201,7 +203,7 @@ SIMULATED(cudaStreamEndCapture)(cudaStream_t handle, cudaGraph_t* graph) {
     if (stream.frontier.capture == last.capture) stream.frontier = {};
   });
   checked(graph) = nullptr;
-  require(!capture->spoiled, cudaErrorStreamCaptureInvalidated);
+  require(!capture->invalidated, cudaErrorStreamCaptureInvalidated);
   require(capture->graph.in_order(last.nodes).size() == capture->graph.added.size(),
           cudaErrorStreamCaptureUnjoined);
   *graph = the<Graphs>().add(std::move(capture->graph));
@@ -210,7 +212,7 @@ SIMULATED(cudaStreamEndCapture)(cudaStream_t handle, cudaGraph_t* graph) {
 SIMULATED(cudaStreamIsCapturing)(cudaStream_t stream, cudaStreamCaptureStatus* status) {
   const std::shared_ptr<Capture>& capture = stream_at(stream).frontier.capture;
   checked(status) = capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
-  if (capture && capture->spoiled) *status = cudaStreamCaptureStatusInvalidated;
+  if (capture && capture->invalidated) *status = cudaStreamCaptureStatusInvalidated;
 }
 
 }  // namespace sim::runtime
