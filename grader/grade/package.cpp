@@ -17,11 +17,10 @@ namespace fs = std::filesystem;
 
 // Named one by one: an instructor's checkout may also hold downloads, marks and worked labs.
 constexpr std::array course_parts = {
-    ".clang-format",  ".clang-tidy", ".clangd",         ".devcontainer",
-    ".gitattributes", ".gitignore",  "CHANGELOG.md",    "CMakeLists.txt",
-    "LICENSE",        "README.md",   "chapters",        "common",
-    "course",         "docs",        "environment.yml", "examples",
-    "grader",         "sim",         "tests",           "tools"};
+    ".clang-format", ".clang-tidy",    ".clangd", ".devcontainer",   ".gitattributes", ".gitignore",
+    "CHANGELOG.md",  "CMakeLists.txt", "LICENSE", "README.md",       "benchmarks",     "chapters",
+    "common",        "course",         "docs",    "environment.yml", "examples",       "grader",
+    "sim",           "tests",          "tools"};
 
 /// Of a private lab, only what `check` needs goes out: not its solution, nor notes beside it.
 bool is_needed_to_check(const fs::path& file) {
