@@ -10,7 +10,8 @@
 namespace pipelined_strips {
 
 constexpr int strip = 4;
-constexpr int no_letter = 256;  // Matches none, so a cell past the table cannot raise the best.
+// Rows and columns past the table get letters that match none, so they cannot raise the best score.
+constexpr int no_row = 256, no_column = 257;
 
 // A cell of the edge between two warps, with the ticket that it is meant for in the upper 32 bits.
 using Word = unsigned long long;
@@ -25,16 +26,16 @@ __global__ void pipelined_strips_kernel(const char* a, int rows, const char* b, 
 
   int letters[strip], left[strip];
   for (int k = 0; k < strip; ++k) {
-    letters[k] = row + k < rows ? a[row + k] : no_letter;
+    letters[k] = row + k < rows ? a[row + k] : no_row;
     left[k] = 0;
   }
   int corner = 0;  // The cell above left[0].
-  int column_letter = no_letter, highest = 0;
+  int column_letter = no_column, highest = 0;
 
   // In turn t, lane l fills column t - l. Each lane fetches for one of lane 0's next 32 turns.
   for (int first_turn = 0; first_turn < columns + 31; first_turn += 32) {
     const int ahead = first_turn + lane;
-    const int next_letter = ahead < columns ? b[ahead] : no_letter;
+    const int next_letter = ahead < columns ? b[ahead] : no_column;
     int next_up = 0;
     for (int polls = 0; ahead < columns; ++polls) {
       const Word word = AtomicWord(edge[ahead]).load(cuda::memory_order_relaxed);

@@ -11,7 +11,8 @@ namespace register_strips {
 
 constexpr int tile_size = 128;
 constexpr int strip = tile_size / 32;
-constexpr int no_letter = 256;  // Matches none, so a cell past the table cannot raise the best.
+// Rows and columns past the table get letters that match none, so they cannot raise the best score.
+constexpr int no_row = 256, no_column = 257;
 
 // Tiles pass on only their edges: `tops` has the cell above the next tile of each column, `lefts`
 // the cell to the left for each row, and `corners` the one between them for each row of tiles.
@@ -26,16 +27,16 @@ __global__ void register_strips_kernel(const char* a, int rows, const char* b, i
 
   int letters[strip], left[strip];
   for (int k = 0; k < strip; ++k) {
-    letters[k] = row + k < rows ? a[row + k] : no_letter;
+    letters[k] = row + k < rows ? a[row + k] : no_row;
     left[k] = lefts[row + k];
   }
   int corner = lane == 0 ? corners[tile_row] : lefts[row - 1];  // The cell above left[0].
-  int column_letter = no_letter, highest = 0;
+  int column_letter = no_column, highest = 0;
 
   // In turn t, lane l fills column t - l. Each lane fetches for one of lane 0's next 32 turns.
   for (int first_turn = 0; first_turn < width + 31; first_turn += 32) {
     const int ahead = first_turn + lane;
-    const int next_letter = ahead < width ? b[first_column + ahead] : no_letter;
+    const int next_letter = ahead < width ? b[first_column + ahead] : no_column;
     const int next_up = ahead < width ? tops[first_column + ahead] : 0;
     // In the middle of a tile no lane sits out, so the compiler can make a loop that does not ask.
     const bool near_an_end = first_turn == 0 || first_turn + 32 > width;

@@ -10,7 +10,8 @@
 namespace tiles {
 
 constexpr int tile_size = 128;
-constexpr int no_letter = 256;  // Matches none, so a cell past the table cannot raise the best.
+// Rows past the table get a letter that matches none, so they cannot raise the best score.
+constexpr int no_row = 256;
 
 // Tiles pass on only their edges: `tops` has the cell above the next tile of each column, `lefts`
 // the cell to the left for each row, and `corners` the one between them for each row of tiles.
@@ -29,7 +30,7 @@ __global__ void tiles_kernel(const char* a, int rows, const char* b, int columns
     top[me] = tops[first_column + me];
     column_letters[me] = b[first_column + me];
   }
-  const int letter = row < rows ? a[row] : no_letter;
+  const int letter = row < rows ? a[row] : no_row;
   int left = lefts[row];
   int diagonal = me == 0 ? corners[tile_row] : lefts[row - 1];
   int highest = 0;

@@ -83,7 +83,7 @@ std::string without_comments(const std::string& text) {
 
 /// From the last to the first, so that what only a dropped helper called goes too.
 void drop_unused_helpers(Paragraphs& paragraphs) {
-  static const std::regex definition(R"(struct (?:alignas\(\d+\) )?(\w+)|(\w+)\()");
+  static const std::regex definition(R"((?:struct (?:alignas\(\d+\) )?|#define )(\w+)|(\w+)\()");
   for (auto helper = paragraphs.end() - 1; helper != paragraphs.begin();) {
     const std::string code = without_comments((--helper)->text);
     std::smatch match;

@@ -25,6 +25,8 @@ function(warploops_add_labs name folder starter solution)
 
   list(JOIN labs "();\nLab lab_" declarations)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/catalog.hpp.in ${name}/labs/catalog.hpp @ONLY)
+  # A stored private lab may name it as the public labs of format version 1 did.
+  file(CONFIGURE OUTPUT ${name}/labs/engine/lab.hpp CONTENT "#include \"labs/catalog.hpp\"\n")
   file(CONFIGURE OUTPUT ${name}/labs/entries.inc CONTENT "@entries@" @ONLY)
 
   warploops_add_module(${name} SOURCES ${definitions} LIBRARIES ${ARGN} warploops_lab_engine)

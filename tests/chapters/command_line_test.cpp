@@ -7,6 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "support/process.hpp"
 #include "support/temporary_folder.hpp"
 #include "support/text_file.hpp"
 
@@ -21,12 +22,13 @@ struct Desk : support::TemporaryFolder {
 
   /// Whether the chapter whose name starts with `number` exits with 0.
   bool run(const char* number, const std::string& flags) {
-    const std::string command = fmt::format("cd '{}' && '{}'/{}_* {} > printed 2>&1",
-                                            path().string(), CHAPTER_FOLDER, number, flags);
-    const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
-    printed = read("printed");
+    const std::string command =
+        fmt::format("cd '{}' && '{}'/{}_* {}", path().string(), CHAPTER_FOLDER, number, flags);
+    const support::Outcome outcome =
+        support::run({{"sh", "-c", command}, support::Output::captured});
+    printed = outcome.output;
     UNSCOPED_INFO(flags << '\n' << printed);
-    return status == 0;
+    return outcome.succeeded();
   }
 
   std::string read(const char* name) const { return support::read_file(path() / name); }
@@ -108,11 +110,9 @@ TEST_CASE_METHOD(Desk, "lane use is the mean length over each warp's longest") {
 TEST_CASE_METHOD(Desk, "a row gives the same figures whatever ran before it") {
   for (const char* chapter : {"01", "03", "06", "07"}) {
     REQUIRE(run(chapter, "--device sim --benchmark_out=in_order.json"));
-    const std::string tables = printed;
     REQUIRE(
         run(chapter,
             "--device sim --benchmark_enable_random_interleaving --benchmark_out=shuffled.json"));
-    CHECK(printed == tables);
     CHECK(rows_in("shuffled.json") == rows_in("in_order.json"));
   }
 

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "support/process.hpp"
 #include "support/temporary_folder.hpp"
 #include "support/text_file.hpp"
 
@@ -29,13 +30,13 @@ double seconds_of_children() {
 Measure run(const std::string& chapter, bool checks) {
   const support::TemporaryFolder folder;
   const std::string report = (folder.path() / "report.json").string();
-  const std::string command =
-      fmt::format("'{}/{}' --device sim {} --benchmark_out='{}' >/dev/null 2>&1", CHAPTER_FOLDER,
-                  chapter, checks ? "" : "--no-checks", report);
+  support::Words words = {CHAPTER_FOLDER "/" + chapter, "--device=sim",
+                          "--benchmark_out=" + report};
+  if (!checks) words.emplace_back("--no-checks");
   const double before = seconds_of_children();
-  if (std::system(command.c_str()) != 0) {  // NOLINT(bugprone-command-processor)
-    throw std::runtime_error("this failed: " + command);
-  }
+  const support::Outcome outcome = support::run({words, support::Output::captured});
+  if (!outcome.succeeded())
+    throw std::runtime_error(chapter + " " + outcome.ending + "\n" + outcome.output);
   Measure measure{0, seconds_of_children() - before};
   const auto json = nlohmann::json::parse(support::read_file(report));
   for (const auto& row : json.at("benchmarks"))

@@ -1,3 +1,4 @@
+#include "labs/engine/lab.hpp"  // The same, under the name that some stored labs use.
 #include "labs/catalog.hpp"
 
 marking::Lab marking::lab_98_strict_softmax() {
