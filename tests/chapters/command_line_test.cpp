@@ -109,10 +109,12 @@ TEST_CASE_METHOD(Desk, "lane use is the mean length over each warp's longest") {
 
 TEST_CASE_METHOD(Desk, "a row gives the same figures whatever ran before it") {
   for (const char* chapter : {"01", "03", "06", "07"}) {
-    REQUIRE(run(chapter, "--device sim --benchmark_out=in_order.json"));
-    REQUIRE(
-        run(chapter,
-            "--device sim --benchmark_enable_random_interleaving --benchmark_out=shuffled.json"));
+    const std::string flags = "2>progress --device sim ";
+    REQUIRE(run(chapter, flags + "--benchmark_out=in_order.json"));
+    const std::string tables = printed;
+    REQUIRE(run(chapter,
+                flags + "--benchmark_out=shuffled.json --benchmark_enable_random_interleaving"));
+    CHECK(printed == tables);
     CHECK(rows_in("shuffled.json") == rows_in("in_order.json"));
   }
 

@@ -29,7 +29,7 @@ wait_for() {
 
 exits 0 check && says '^01_thread_per_row .* not started'
 mkdir -p "$WARPLOOPS_WORK/02_2d_grid"
-{ echo '// An earlier wording of the task.' && cat "$root/chapters/02_2d_grid/lab.cu"; } >"$WARPLOOPS_WORK/02_2d_grid/lab.cu"
+{ echo '// An earlier wording of the task.' && cat "$course/chapters/02_2d_grid/lab.cu"; } >"$WARPLOOPS_WORK/02_2d_grid/lab.cu"
 exits 0 check && says '^02_2d_grid .* not started'
 rm -r "$WARPLOOPS_WORK/02_2d_grid"
 exits 2 check 99 && says 'no lab "99"'
