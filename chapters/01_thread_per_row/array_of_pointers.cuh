@@ -36,8 +36,9 @@ void launch(const HostJob& job, Score score) {
   for (int row = 0; row < job.rows; ++row) {
     const int length = job.host_offsets[row + 1] - job.host_offsets[row];
     host_table[row] = {scratch<float>(length), length};
-    CUDA_CHECK(cudaMemcpyAsync(host_table[row].values, job.host_values + job.host_offsets[row],
-                               length * sizeof(float), cudaMemcpyHostToDevice));
+    CUDA_CHECK(cudaMemcpyAsync(
+        host_table[row].values, job.host_values + job.host_offsets[row], length * sizeof(float),
+        cudaMemcpyHostToDevice));
   }
   Row* table = scratch<Row>(job.rows);
   CUDA_CHECK(

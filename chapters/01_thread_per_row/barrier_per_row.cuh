@@ -9,9 +9,9 @@ namespace barrier_per_row {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void barrier_per_row_kernel(const float* values, const int* offsets,
-                                       const int* first_rows, int groups, Score score,
-                                       float* highest) {
+__global__ void barrier_per_row_kernel(
+    const float* values, const int* offsets, const int* first_rows, int groups, Score score,
+    float* highest) {
   const int group = blockIdx.x * blockDim.x + threadIdx.x;
   // A thread without a group gets no rows. It may not return: there are barriers ahead.
   const int first_row = first_rows[min(group, groups)];
@@ -31,8 +31,8 @@ __global__ void barrier_per_row_kernel(const float* values, const int* offsets,
 template <class Score>
 void launch(const NestedJob& job, Score score) {
   const int blocks = blocks_for(job.groups, block_size);
-  barrier_per_row_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.first_rows,
-                                                 job.groups, score, job.highest);
+  barrier_per_row_kernel<<<blocks, block_size>>>(
+      job.values, job.offsets, job.first_rows, job.groups, score, job.highest);
 }
 
 }  // namespace barrier_per_row

@@ -13,8 +13,8 @@ constexpr int block_size = 256;
 __device__ unsigned warp_trips;
 
 template <class Score>
-__global__ void count_lanes_kernel(const float* values, const int* offsets, int rows, Score score,
-                                   Best* best) {
+__global__ void count_lanes_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= rows) return;
 
@@ -51,8 +51,8 @@ double lanes_measured(const RaggedJob& job) {
 // The same from the lengths alone: a warp makes as many trips as its longest row has values.
 double lanes_predicted(const RaggedJob& job) {
   std::vector<int> offsets(job.rows + 1);
-  CUDA_CHECK(cudaMemcpy(offsets.data(), job.offsets, offsets.size() * sizeof(int),
-                        cudaMemcpyDeviceToHost));
+  CUDA_CHECK(cudaMemcpy(
+      offsets.data(), job.offsets, offsets.size() * sizeof(int), cudaMemcpyDeviceToHost));
   double trips = 0;
   for (int first = 0; first < job.rows; first += 32) {
     int longest = 0;

@@ -8,9 +8,10 @@
 // The loop that the course starts from, on one core of the CPU.
 namespace cpu_loop {
 
+// HOT_LOOP only lets the compiler use the processor's own multiply-add, so that the race is fair.
 template <class Score>
-HOT_LOOP void loop_over_rows(const float* values, const int* offsets, int rows, Score score,
-                             Best* best) {
+HOT_LOOP void loop_over_rows(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   for (int row = 0; row < rows; ++row) {
     const float* row_values = values + offsets[row];
     const int length = offsets[row + 1] - offsets[row];

@@ -9,8 +9,9 @@ namespace one_loop {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void one_loop_kernel(const float* values, const int* offsets, const int* first_rows,
-                                int groups, Score score, float* highest) {
+__global__ void one_loop_kernel(
+    const float* values, const int* offsets, const int* first_rows, int groups, Score score,
+    float* highest) {
   const int group = blockIdx.x * blockDim.x + threadIdx.x;
   if (group >= groups) return;
   const int first_row = first_rows[group];
@@ -26,8 +27,8 @@ __global__ void one_loop_kernel(const float* values, const int* offsets, const i
 template <class Score>
 void launch(const NestedJob& job, Score score) {
   const int blocks = blocks_for(job.groups, block_size);
-  one_loop_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.first_rows, job.groups,
-                                          score, job.highest);
+  one_loop_kernel<<<blocks, block_size>>>(
+      job.values, job.offsets, job.first_rows, job.groups, score, job.highest);
 }
 
 }  // namespace one_loop

@@ -6,8 +6,8 @@
 namespace one_thread {
 
 template <class Score>
-__global__ void one_thread_kernel(const float* values, const int* offsets, int rows, Score score,
-                                  Best* best) {
+__global__ void one_thread_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   for (int row = 0; row < rows; ++row) {
     const float* row_values = values + offsets[row];
     const int length = offsets[row + 1] - offsets[row];

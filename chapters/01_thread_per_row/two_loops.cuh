@@ -9,8 +9,9 @@ namespace two_loops {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void two_loops_kernel(const float* values, const int* offsets, const int* first_rows,
-                                 int groups, Score score, float* highest) {
+__global__ void two_loops_kernel(
+    const float* values, const int* offsets, const int* first_rows, int groups, Score score,
+    float* highest) {
   const int group = blockIdx.x * blockDim.x + threadIdx.x;
   if (group >= groups) return;
   const int first_row = first_rows[group];
@@ -28,8 +29,8 @@ __global__ void two_loops_kernel(const float* values, const int* offsets, const 
 template <class Score>
 void launch(const NestedJob& job, Score score) {
   const int blocks = blocks_for(job.groups, block_size);
-  two_loops_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.first_rows, job.groups,
-                                           score, job.highest);
+  two_loops_kernel<<<blocks, block_size>>>(
+      job.values, job.offsets, job.first_rows, job.groups, score, job.highest);
 }
 
 }  // namespace two_loops

@@ -10,8 +10,8 @@ namespace values_and_offsets {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void values_and_offsets_kernel(const float* values, const int* offsets, int rows,
-                                          Score score, Best* best) {
+__global__ void values_and_offsets_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= rows) return;
 
@@ -29,10 +29,10 @@ void launch(const HostJob& job, Score score) {
   const int value_count = job.host_offsets[job.rows];
   float* values = scratch<float>(value_count);
   int* offsets = scratch<int>(job.rows + 1);
-  CUDA_CHECK(cudaMemcpyAsync(values, job.host_values, value_count * sizeof(float),
-                             cudaMemcpyHostToDevice));
-  CUDA_CHECK(cudaMemcpyAsync(offsets, job.host_offsets, (job.rows + 1) * sizeof(int),
-                             cudaMemcpyHostToDevice));
+  CUDA_CHECK(cudaMemcpyAsync(
+      values, job.host_values, value_count * sizeof(float), cudaMemcpyHostToDevice));
+  CUDA_CHECK(cudaMemcpyAsync(
+      offsets, job.host_offsets, (job.rows + 1) * sizeof(int), cudaMemcpyHostToDevice));
 
   const int blocks = blocks_for(job.rows, block_size);
   values_and_offsets_kernel<<<blocks, block_size>>>(values, offsets, job.rows, score, job.best);

@@ -26,12 +26,13 @@ template <class Score>
 void launch(const RaggedJob& job, Score score) {
   Key* keys = scratch<Key>(job.rows);
   CUDA_CHECK(cudaMemsetAsync(keys, 0, job.rows * sizeof(Key)));
+  // Short rows get small blocks, though never less than a warp.
   const int threads = std::clamp(job.longest_row, 32, block_size);
   if (job.rows > 0) {
     const dim3 grid(blocks_for(job.longest_row, threads), job.rows);
     full_grid_kernel<<<grid, threads>>>(job.values, job.offsets, score, keys);
-    CUDA_CHECK(
-        cudaGetLastError());  // A launch returns no status, so a refusal has to be asked for.
+    // A launch returns no status, so a refusal has to be asked for.
+    CUDA_CHECK(cudaGetLastError());
   }
   // Only the end of a kernel says that all of its atomics have arrived.
   unpack_keys<<<blocks_for(job.rows, block_size), block_size>>>(keys, job.rows, job.best);

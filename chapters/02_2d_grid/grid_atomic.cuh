@@ -13,8 +13,8 @@ namespace grid_atomic {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void grid_atomic_kernel(const float* values, const int* offsets, Score score,
-                                   Key* keys) {
+__global__ void grid_atomic_kernel(
+    const float* values, const int* offsets, Score score, Key* keys) {
   const int row = blockIdx.x;  // Along x a grid has room for 2^31 - 1 blocks.
   const int first = blockIdx.y * blockDim.x + threadIdx.x;
   const int stride = gridDim.y * blockDim.x;

@@ -9,8 +9,8 @@ namespace grid_stride {
 constexpr int block_size = 128;
 
 template <class Score>
-__global__ void grid_stride_kernel(const float* values, const int* offsets, int rows, Score score,
-                                   Best* best) {
+__global__ void grid_stride_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int stride = gridDim.x * blockDim.x;
   for (int row = blockIdx.x * blockDim.x + threadIdx.x; row < rows; row += stride) {
     const float* row_values = values + offsets[row];

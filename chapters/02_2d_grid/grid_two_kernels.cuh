@@ -12,8 +12,8 @@ namespace grid_two_kernels {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void grid_two_kernels_kernel(const float* values, const int* offsets, Score score,
-                                        Best* winners) {
+__global__ void grid_two_kernels_kernel(
+    const float* values, const int* offsets, Score score, Best* winners) {
   const int row = blockIdx.x;  // Along x a grid has room for 2^31 - 1 blocks.
   const int first = blockIdx.y * blockDim.x + threadIdx.x;
   const int stride = gridDim.y * blockDim.x;

@@ -9,8 +9,8 @@ namespace in_pieces {
 constexpr int block_size = 256;
 
 template <int Threads, class Score>
-__global__ void in_pieces_kernel(const float* values, const int* offsets, int rows, Score score,
-                                 Best* best) {
+__global__ void in_pieces_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * (blockDim.x / Threads) + threadIdx.x / Threads;
   const int member = threadIdx.x % Threads;
 

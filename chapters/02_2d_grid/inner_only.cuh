@@ -13,8 +13,8 @@ namespace inner_only {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void inner_only_kernel(const float* values, const int* offsets, int row, Score score,
-                                  Key* keys) {
+__global__ void inner_only_kernel(
+    const float* values, const int* offsets, int row, Score score, Key* keys) {
   const int first = blockIdx.x * blockDim.x + threadIdx.x;
   const int stride = gridDim.x * blockDim.x;
 

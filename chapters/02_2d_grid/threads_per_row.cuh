@@ -9,8 +9,8 @@ namespace threads_per_row {
 constexpr int block_size = 256;
 
 template <int Threads, class Score>
-__global__ void threads_per_row_kernel(const float* values, const int* offsets, int rows,
-                                       Score score, Best* best) {
+__global__ void threads_per_row_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * (blockDim.x / Threads) + threadIdx.x / Threads;
   const int member = threadIdx.x % Threads;
 

@@ -9,8 +9,8 @@ namespace unrolled {
 constexpr int block_size = 256;
 
 template <int Copies, class Score>
-__global__ void unrolled_kernel(const float* values, const int* offsets, int rows, Score score,
-                                Best* best) {
+__global__ void unrolled_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= rows) return;
 

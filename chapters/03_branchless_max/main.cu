@@ -14,7 +14,7 @@ harness::Chapter harness::chapter() {
   using namespace feedback;
   const Inputs many_values = inputs({1 << 29, 1 << 23});
   const Step with_if = STEP("if", max_with_if::launch);
-  const Step product = STEP("product", max_with_product::launch).flawed().tried_on("tie");
+  const Step product = STEP("product", max_with_product::launch).flawed();
   const Step with_fmaxf = STEP("fmaxf", max_with_fmaxf::launch);
   const std::vector<Step> starts = {
       ragged::STEP("start_at_zero", start_at_zero::launch).flawed(),

@@ -15,6 +15,7 @@ __global__ void real_branch_kernel(const float* values, int count, float* result
 
   const float x = values[i];
   float y = 0;
+  // One result, written in two ways, so that the compiler cannot merge the arms.
   if (i / Run % 2 == 0) {
     for (int repeat = 0; repeat < 256; ++repeat) {
       const float t = fmaf(0.25F, y, x);

@@ -11,8 +11,8 @@ namespace start_at_lowest {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void start_at_lowest_kernel(const float* values, const int* offsets, int rows,
-                                       Score score, Best* best) {
+__global__ void start_at_lowest_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= rows) return;
 
@@ -20,17 +20,17 @@ __global__ void start_at_lowest_kernel(const float* values, const int* offsets, 
   const int length = offsets[row + 1] - offsets[row];
   Best mine = {-FLT_MAX, -1};
   for (int i = 0; i < length; ++i) {
-    const float next = score(row_values[i]);
-    if (next > mine.score) mine = {next, i};
+    mine = arg_max(mine, {score(row_values[i]), i});
   }
+  // A row without a winner is put right here, so that only the start is at fault.
   best[row] = mine.position < 0 ? Best{-INFINITY, -1} : mine;
 }
 
 template <class Score>
 void launch(const RaggedJob& job, Score score) {
   const int blocks = blocks_for(job.rows, block_size);
-  start_at_lowest_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, score,
-                                                 job.best);
+  start_at_lowest_kernel<<<blocks, block_size>>>(
+      job.values, job.offsets, job.rows, score, job.best);
 }
 
 }  // namespace start_at_lowest

@@ -9,8 +9,8 @@ namespace start_at_zero {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void start_at_zero_kernel(const float* values, const int* offsets, int rows, Score score,
-                                     Best* best) {
+__global__ void start_at_zero_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= rows) return;
 
@@ -18,9 +18,9 @@ __global__ void start_at_zero_kernel(const float* values, const int* offsets, in
   const int length = offsets[row + 1] - offsets[row];
   Best mine = {0, -1};
   for (int i = 0; i < length; ++i) {
-    const float next = score(row_values[i]);
-    if (next > mine.score) mine = {next, i};
+    mine = arg_max(mine, {score(row_values[i]), i});
   }
+  // A row without a winner is put right here, so that only the start is at fault.
   best[row] = mine.position < 0 ? Best{-INFINITY, -1} : mine;
 }
 

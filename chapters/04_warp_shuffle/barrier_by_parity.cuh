@@ -9,8 +9,8 @@ namespace barrier_by_parity {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void barrier_by_parity_kernel(const float* values, const int* offsets, int rows,
-                                         Score score, Best* best, float* next_door) {
+__global__ void barrier_by_parity_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best, float* next_door) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
 
   Best mine = {-INFINITY, -1};
@@ -42,8 +42,8 @@ __global__ void barrier_by_parity_kernel(const float* values, const int* offsets
 template <class Score>
 void launch(const NeighbourJob& job, Score score) {
   const int blocks = blocks_for(job.rows, block_size);
-  barrier_by_parity_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, score,
-                                                   job.best, job.next_door);
+  barrier_by_parity_kernel<<<blocks, block_size>>>(
+      job.values, job.offsets, job.rows, score, job.best, job.next_door);
 }
 
 }  // namespace barrier_by_parity

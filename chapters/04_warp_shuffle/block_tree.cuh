@@ -9,8 +9,8 @@ namespace block_tree {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void block_tree_kernel(const float* values, const int* offsets, int rows, Score score,
-                                  Best* best) {
+__global__ void block_tree_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x;
   const int thread = threadIdx.x;
   if (row >= rows) return;  // The whole block leaves together, so no barrier misses a thread.

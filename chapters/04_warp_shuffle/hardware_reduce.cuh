@@ -9,8 +9,8 @@ namespace hardware_reduce {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void hardware_reduce_kernel(const float* values, const int* offsets, int rows,
-                                       Score score, Best* best) {
+__global__ void hardware_reduce_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32;
   const int lane = threadIdx.x % 32;
   if (row >= rows) return;  // The whole warp leaves together, so no reduction misses a lane.
@@ -44,8 +44,8 @@ __global__ void hardware_reduce_kernel(const float* values, const int* offsets, 
 template <class Score>
 void launch(const RaggedJob& job, Score score) {
   const int blocks = blocks_for(job.rows, block_size / 32);
-  hardware_reduce_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, score,
-                                                 job.best);
+  hardware_reduce_kernel<<<blocks, block_size>>>(
+      job.values, job.offsets, job.rows, score, job.best);
 }
 
 }  // namespace hardware_reduce

@@ -8,13 +8,13 @@ namespace lanes_per_row {
 constexpr int block_size = 256;
 
 template <int Lanes, class Score>
-__global__ void lanes_per_row_kernel(const float* values, const int* offsets, int rows, Score score,
-                                     Best* best) {
+__global__ void lanes_per_row_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * (blockDim.x / Lanes) + threadIdx.x / Lanes;
   const int lane = threadIdx.x % Lanes;
 
   Best mine = {-INFINITY, -1};
-  if (row < rows) {  // The others may not return: the shuffles name all 32 lanes.
+  if (row < rows) {  // The others stay, since the shuffles name all 32 lanes.
     const float* row_values = values + offsets[row];
     const int length = offsets[row + 1] - offsets[row];
     for (int i = lane; i < length; i += Lanes) {

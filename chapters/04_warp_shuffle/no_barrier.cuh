@@ -9,8 +9,8 @@ namespace no_barrier {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void no_barrier_kernel(const float* values, const int* offsets, int rows, Score score,
-                                  Best* best, float* next_door) {
+__global__ void no_barrier_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best, float* next_door) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
 
   Best mine = {-INFINITY, -1};
@@ -35,8 +35,8 @@ __global__ void no_barrier_kernel(const float* values, const int* offsets, int r
 template <class Score>
 void launch(const NeighbourJob& job, Score score) {
   const int blocks = blocks_for(job.rows, block_size);
-  no_barrier_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, score, job.best,
-                                            job.next_door);
+  no_barrier_kernel<<<blocks, block_size>>>(
+      job.values, job.offsets, job.rows, score, job.best, job.next_door);
 }
 
 }  // namespace no_barrier

@@ -9,8 +9,8 @@ namespace syncwarp_for_block {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void syncwarp_for_block_kernel(const float* values, const int* offsets, int rows,
-                                          Score score, Best* best) {
+__global__ void syncwarp_for_block_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x;
   const int thread = threadIdx.x;
   if (row >= rows) return;  // The whole block leaves together, so no barrier misses a thread.
@@ -35,8 +35,8 @@ __global__ void syncwarp_for_block_kernel(const float* values, const int* offset
 template <class Score>
 void launch(const RaggedJob& job, Score score) {
   const int blocks = blocks_for(job.rows, 1);
-  syncwarp_for_block_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, score,
-                                                    job.best);
+  syncwarp_for_block_kernel<<<blocks, block_size>>>(
+      job.values, job.offsets, job.rows, score, job.best);
 }
 
 }  // namespace syncwarp_for_block

@@ -9,8 +9,8 @@ namespace through_shared {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void through_shared_kernel(const float* values, const int* offsets, int rows,
-                                      Score score, Best* best, float* next_door) {
+__global__ void through_shared_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best, float* next_door) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
 
   Best mine = {-INFINITY, -1};
@@ -36,8 +36,8 @@ __global__ void through_shared_kernel(const float* values, const int* offsets, i
 template <class Score>
 void launch(const NeighbourJob& job, Score score) {
   const int blocks = blocks_for(job.rows, block_size);
-  through_shared_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, score, job.best,
-                                                job.next_door);
+  through_shared_kernel<<<blocks, block_size>>>(
+      job.values, job.offsets, job.rows, score, job.best, job.next_door);
 }
 
 }  // namespace through_shared

@@ -8,8 +8,8 @@ namespace warp_shuffle {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void warp_shuffle_kernel(const float* values, const int* offsets, int rows, Score score,
-                                    Best* best) {
+__global__ void warp_shuffle_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32;
   const int lane = threadIdx.x % 32;
   if (row >= rows) return;  // The whole warp leaves together, so no shuffle misses a lane.

@@ -9,8 +9,8 @@ namespace warp_tree {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void warp_tree_kernel(const float* values, const int* offsets, int rows, Score score,
-                                 Best* best) {
+__global__ void warp_tree_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32;
   const int lane = threadIdx.x % 32;
   if (row >= rows) return;  // The whole warp leaves together, so no barrier misses a lane.

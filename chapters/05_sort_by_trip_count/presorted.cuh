@@ -37,8 +37,8 @@ const int* sort_rows(const int* offsets, int rows) {
 }
 
 template <class Score>
-__global__ void presorted_kernel(const float* values, const int* offsets, int rows,
-                                 const int* order, Score score, Best* best) {
+__global__ void presorted_kernel(
+    const float* values, const int* offsets, int rows, const int* order, Score score, Best* best) {
   const int place = blockIdx.x * blockDim.x + threadIdx.x;
   if (place >= rows) return;
   const int row = order[place];
@@ -58,8 +58,8 @@ auto prepare(const RaggedJob& job, Score score) {
   const int* order = sort_rows(job.offsets, job.rows);
   return [=] {
     const int blocks = blocks_for(job.rows, block_size);
-    presorted_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, order, score,
-                                             job.best);
+    presorted_kernel<<<blocks, block_size>>>(
+        job.values, job.offsets, job.rows, order, score, job.best);
   };
 }
 

@@ -10,8 +10,10 @@ namespace sort_each_round {
 
 constexpr int block_size = 256;
 
-__global__ void sort_each_round_kernel(const unsigned* starts, int count, TripCounts trip_count,
-                                       unsigned* ends) {
+__global__ void sort_each_round_kernel(
+    const unsigned* starts, int count, TripCounts trip_count, unsigned* ends) {
+  using Scan = cub::BlockScan<int, block_size>;
+  __shared__ Scan::TempStorage scan_memory;
   __shared__ int bins[block_size];  // One for each key.
   __shared__ int order[block_size];
   __shared__ unsigned states[block_size];
@@ -25,7 +27,7 @@ __global__ void sort_each_round_kernel(const unsigned* starts, int count, TripCo
     __syncthreads();                            // All bins are empty.
     const int rank = atomicAdd(&bins[key], 1);  // This thread's place among those with its key.
     __syncthreads();  // All are counted. A prefix sum (scan) turns the counts into starting places.
-    cub::BlockScan<int, block_size>().ExclusiveSum(bins[threadIdx.x], bins[threadIdx.x]);
+    Scan(scan_memory).ExclusiveSum(bins[threadIdx.x], bins[threadIdx.x]);
     __syncthreads();  // All starts are known.
     order[bins[key] + rank] = threadIdx.x;
     __syncthreads();  // The order is complete.

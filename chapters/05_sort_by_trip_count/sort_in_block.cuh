@@ -11,8 +11,10 @@ namespace sort_in_block {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void sort_in_block_kernel(const float* values, const int* offsets, int rows, Score score,
-                                     Best* best) {
+__global__ void sort_in_block_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
+  using Scan = cub::BlockScan<int, block_size>;
+  __shared__ Scan::TempStorage scan_memory;
   __shared__ int bins[block_size];  // One for each key.
   __shared__ int order[block_size];
   const int own_row = blockIdx.x * blockDim.x + threadIdx.x;
@@ -25,7 +27,7 @@ __global__ void sort_in_block_kernel(const float* values, const int* offsets, in
   __syncthreads();                            // All bins are empty.
   const int rank = atomicAdd(&bins[key], 1);  // This thread's place among those with its key.
   __syncthreads();  // All are counted. A prefix sum (scan) turns the counts into starting places.
-  cub::BlockScan<int, block_size>().ExclusiveSum(bins[threadIdx.x], bins[threadIdx.x]);
+  Scan(scan_memory).ExclusiveSum(bins[threadIdx.x], bins[threadIdx.x]);
   __syncthreads();  // All starts are known.
   order[bins[key] + rank] = threadIdx.x;
   __syncthreads();  // The order is complete.

@@ -8,8 +8,8 @@ namespace thread_per_state {
 
 constexpr int block_size = 256;
 
-__global__ void thread_per_state_kernel(const unsigned* starts, int count, TripCounts trip_count,
-                                        unsigned* ends) {
+__global__ void thread_per_state_kernel(
+    const unsigned* starts, int count, TripCounts trip_count, unsigned* ends) {
   const int index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index >= count) return;
 

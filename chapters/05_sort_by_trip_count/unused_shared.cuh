@@ -9,8 +9,8 @@ namespace unused_shared {
 constexpr int block_size = 256;
 
 template <class Score>
-__global__ void unused_shared_kernel(const float* values, const int* offsets, int rows, Score score,
-                                     Best* best) {
+__global__ void unused_shared_kernel(
+    const float* values, const int* offsets, int rows, Score score, Best* best) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= rows) return;
 
@@ -25,10 +25,11 @@ __global__ void unused_shared_kernel(const float* values, const int* offsets, in
 
 template <class Score>
 void launch(const RaggedJob& job, Score score) {
+  // A launch's third number asks for shared memory. This is what sort_in_block's arrays come to.
   const int shared_bytes = 3232;
   const int blocks = blocks_for(job.rows, block_size);
-  unused_shared_kernel<<<blocks, block_size, shared_bytes>>>(job.values, job.offsets, job.rows,
-                                                             score, job.best);
+  unused_shared_kernel<<<blocks, block_size, shared_bytes>>>(
+      job.values, job.offsets, job.rows, score, job.best);
 }
 
 }  // namespace unused_shared

@@ -14,8 +14,8 @@ constexpr int helpers = block_size / 32 - 1;  // All warps but the first.
 
 using Flag = cuda::atomic_ref<int, cuda::thread_scope_device>;
 
-__global__ void blocked_kernel(const float* lower, int n, const float* b, float* x, int* ready,
-                               int* tickets) {
+__global__ void blocked_kernel(
+    const float* lower, int n, const float* b, float* x, int* ready, int* tickets) {
   // Blocks start in no promised order. By ticket, a block waits only for ones that have started.
   __shared__ int ticket;
   if (threadIdx.x == 0) ticket = atomicAdd(tickets, 1);
@@ -25,7 +25,7 @@ __global__ void blocked_kernel(const float* lower, int n, const float* b, float*
   const int lane = threadIdx.x % 32;
   const int row = ticket * 32 + lane;
 
-  // All that can be loaded before a wait is: first warp 0's rows of the tile on the diagonal.
+  // Loads go before the waits, to overlap them. Warp 0 fetches its rows of the diagonal tile.
   float diagonal[32];
 #pragma unroll
   for (int k = 0; k < 32; ++k) {

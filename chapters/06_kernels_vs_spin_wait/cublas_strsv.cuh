@@ -30,8 +30,9 @@ harness::Plan prepare(const SolveJob& job) {
   check(cublasCreate(&raw));
   const std::shared_ptr<cublasContext> handle(raw, cublasDestroy);
   const auto solve = [=] {
-    check(cublasStrsv(handle.get(), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT,
-                      job.n, job.lower, std::max(job.n, 1), job.x, 1));
+    check(cublasStrsv(
+        handle.get(), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, job.n, job.lower,
+        std::max(job.n, 1), job.x, 1));
   };
   return {.before = [=] { gpu::copy(job.x, job.b, job.n); }, .call = solve};
 }

@@ -11,8 +11,8 @@ constexpr int block_size = 256;
 
 // Stage k. `rest` starts as b, and loses each finished x in turn. Every row works out x[k] for
 // itself, so nobody waits for anybody within a stage.
-__global__ void graph_made_each_call_kernel(const float* lower, int n, int k, float* rest,
-                                            float* x) {
+__global__ void graph_made_each_call_kernel(
+    const float* lower, int n, int k, float* rest, float* x) {
   const int row = k + blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= n) return;
 
@@ -32,8 +32,8 @@ void launch(const SolveJob& job) {
   CUDA_CHECK(cudaMemcpyAsync(rest, job.b, job.n * sizeof(float), cudaMemcpyDeviceToDevice, stream));
   for (int k = 0; k < job.n; ++k) {
     const int blocks = blocks_for(job.n - k, block_size);
-    graph_made_each_call_kernel<<<blocks, block_size, 0, stream>>>(job.lower, job.n, k, rest,
-                                                                   job.x);
+    graph_made_each_call_kernel<<<blocks, block_size, 0, stream>>>(
+        job.lower, job.n, k, rest, job.x);
   }
   cudaGraph_t recording = nullptr;
   CUDA_CHECK(cudaStreamEndCapture(stream, &recording));

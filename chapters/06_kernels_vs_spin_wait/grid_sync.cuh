@@ -34,8 +34,8 @@ void launch(SolveJob job) {
   int sms = 0;
   int blocks_per_sm = 0;
   CUDA_CHECK(cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0));
-  CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_sm, grid_sync_kernel,
-                                                           block_size, 0));
+  CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+      &blocks_per_sm, grid_sync_kernel, block_size, 0));
   const int blocks = std::min(blocks_for(job.n, block_size), sms * blocks_per_sm);
 
   float* rest = scratch<float>(job.n);

@@ -19,8 +19,8 @@ constexpr int patience = 4096;
 using Counter = cuda::atomic_ref<int, cuda::thread_scope_device>;
 
 // `rest` starts as b, and loses each finished x in turn.
-__global__ void one_block_too_many_kernel(const float* lower, int n, float* rest, float* x,
-                                          int* arrivals, int* gave_up) {
+__global__ void one_block_too_many_kernel(
+    const float* lower, int n, float* rest, float* x, int* arrivals, int* gave_up) {
   const int thread = blockIdx.x * blockDim.x + threadIdx.x;
   const int stride = gridDim.x * blockDim.x;
   for (int k = 0; k < n; ++k) {
@@ -60,8 +60,8 @@ void launch(const SolveJob& job) {
   CUDA_CHECK(cudaMemsetAsync(arrivals, 0, sizeof(int)));
   int* gave_up = scratch<int>(1);
   CUDA_CHECK(cudaMemsetAsync(gave_up, 0, sizeof(int)));
-  one_block_too_many_kernel<<<blocks, block_size>>>(job.lower, job.n, rest, job.x, arrivals,
-                                                    gave_up);
+  one_block_too_many_kernel<<<blocks, block_size>>>(
+      job.lower, job.n, rest, job.x, arrivals, gave_up);
 
   int stuck = 0;
   CUDA_CHECK(cudaMemcpy(&stuck, gave_up, sizeof(int), cudaMemcpyDeviceToHost));

@@ -13,8 +13,8 @@ constexpr int block_size = 256;
 
 using Flag = cuda::atomic_ref<int, cuda::thread_scope_device>;
 
-__global__ void safe_wait_kernel(const float* lower, int n, const float* b, float* x, int* ready,
-                                 int* tickets) {
+__global__ void safe_wait_kernel(
+    const float* lower, int n, const float* b, float* x, int* ready, int* tickets) {
   // Blocks start in no promised order. By ticket, a block waits only for ones that have started.
   __shared__ int ticket;
   if (threadIdx.x == 0) ticket = atomicAdd(tickets, 1);

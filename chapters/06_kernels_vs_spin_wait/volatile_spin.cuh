@@ -15,8 +15,8 @@ constexpr int block_size = 256;
 // such bound, and the card hangs.
 constexpr int patience = 4096;
 
-__global__ void volatile_spin_kernel(const float* lower, int n, const float* b, float* x,
-                                     volatile int* ready, int* gave_up) {
+__global__ void volatile_spin_kernel(
+    const float* lower, int n, const float* b, float* x, volatile int* ready, int* gave_up) {
   const int first_row = blockIdx.x * blockDim.x;
   const int row = first_row + threadIdx.x;
   const float diagonal = row < n ? lower[size_t(row) * n + row] : 1;

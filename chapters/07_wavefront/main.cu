@@ -23,8 +23,9 @@ harness::Chapter harness::chapter() {
         speed_up("keep_column", "shift_in_one_block")},
 
        {"Each cell needs three neighbours, so no order removes the waiting. How cheap can it get?",
-        inputs({{4096, 512}, {32'768, 2048}}, {{16'384, 1024}, {131'072, 3072}, {524'288, 4096}},
-               launch_per_diagonal::launch),
+        inputs(
+            {{4096, 512}, {32'768, 2048}}, {{16'384, 1024}, {131'072, 3072}, {524'288, 4096}},
+            launch_per_diagonal::launch),
         {STEP("launch_per_diagonal", launch_per_diagonal::launch).slow_when(diagonals_of<1>),
          STEP("tiles", tiles::launch).slow_when(diagonals_of<128>),
          STEP("register_strips", register_strips::launch).slow_when(diagonals_of<128>),

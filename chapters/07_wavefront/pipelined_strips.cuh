@@ -17,8 +17,8 @@ constexpr int no_row = 256, no_column = 257;
 using Word = unsigned long long;
 using AtomicWord = cuda::atomic_ref<Word, cuda::thread_scope_device>;
 
-__global__ void pipelined_strips_kernel(const char* a, int rows, const char* b, int columns,
-                                        Word* edge, int* tickets, int* best) {
+__global__ void pipelined_strips_kernel(
+    const char* a, int rows, const char* b, int columns, Word* edge, int* tickets, int* best) {
   // Blocks start in no promised order. By ticket, a warp waits only for one that has started.
   const int lane = threadIdx.x;
   const int ticket = __shfl_sync(0xffffffff, lane == 0 ? atomicAdd(tickets, 1) : 0, 0);
@@ -81,8 +81,8 @@ void launch(const AlignJob& job) {
   int* tickets = scratch<int>(1);
   CUDA_CHECK(cudaMemsetAsync(tickets, 0, sizeof(int)));
   const int blocks = blocks_for(job.rows, 32 * strip);
-  pipelined_strips_kernel<<<blocks, 32>>>(job.a, job.rows, job.b, job.columns, edge, tickets,
-                                          job.best);
+  pipelined_strips_kernel<<<blocks, 32>>>(
+      job.a, job.rows, job.b, job.columns, edge, tickets, job.best);
 }
 
 }  // namespace pipelined_strips

@@ -16,11 +16,11 @@ constexpr int no_row = 256, no_column = 257;
 
 // Tiles pass on only their edges: `tops` has the cell above the next tile of each column, `lefts`
 // the cell to the left for each row, and `corners` the one between them for each row of tiles.
-__global__ void register_strips_kernel(const char* a, int rows, const char* b, int columns, int sum,
-                                       int first_tile, int* tops, int* lefts, int* corners,
-                                       int* best) {
+__global__ void register_strips_kernel(
+    const char* a, int rows, const char* b, int columns, int wave, int first_tile, int* tops,
+    int* lefts, int* corners, int* best) {
   const int tile_row = first_tile + blockIdx.x;
-  const int first_column = (sum - tile_row) * tile_size;
+  const int first_column = (wave - tile_row) * tile_size;  // A wave is an anti-diagonal of tiles.
   const int width = min(tile_size, columns - first_column);
   const int lane = threadIdx.x;
   const int row = tile_row * tile_size + lane * strip;
@@ -85,11 +85,11 @@ void launch(const AlignJob& job) {
   int* tops = zeros(job.columns);
   int* lefts = zeros(down * tile_size);
   int* corners = zeros(down);
-  for (int sum = 0; sum < down + across - 1; ++sum) {
-    const int first_tile = std::max(0, sum - across + 1);
-    const int blocks = std::min(sum + 1, down) - first_tile;
-    register_strips_kernel<<<blocks, 32>>>(job.a, job.rows, job.b, job.columns, sum, first_tile,
-                                           tops, lefts, corners, job.best);
+  for (int wave = 0; wave < down + across - 1; ++wave) {
+    const int first_tile = std::max(0, wave - across + 1);
+    const int blocks = std::min(wave + 1, down) - first_tile;
+    register_strips_kernel<<<blocks, 32>>>(
+        job.a, job.rows, job.b, job.columns, wave, first_tile, tops, lefts, corners, job.best);
   }
 }
 

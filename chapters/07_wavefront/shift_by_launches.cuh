@@ -16,8 +16,8 @@ __global__ void shift_by_launches_kernel(float* cells, int m, int k) {
 void launch(const TriangleJob& job) {
   CUDA_CHECK(cudaMemcpyAsync(job.bottom, job.top, job.m * sizeof(float), cudaMemcpyDeviceToDevice));
   for (int k = 1; k < job.m; ++k) {
-    shift_by_launches_kernel<<<blocks_for(job.m - k, block_size), block_size>>>(job.bottom, job.m,
-                                                                                k);
+    shift_by_launches_kernel<<<blocks_for(job.m - k, block_size), block_size>>>(
+        job.bottom, job.m, k);
   }
 }
 

@@ -13,8 +13,8 @@ void launch(const RaggedJob& job, Score score) {
   auto* best = reinterpret_cast<warploops::Best*>(job.best);  // The same two members.
   size_t bytes = 0;
   const auto call = [&](void* memory) {
-    return warploops::arg_max_rows(memory, bytes, job.values, job.value_count, job.offsets,
-                                   job.rows, best, score);
+    return warploops::arg_max_rows(
+        memory, bytes, job.values, job.value_count, job.offsets, job.rows, best, score);
   };
   CUDA_CHECK(call(nullptr));
   CUDA_CHECK(call(scratch<char>(bytes)));

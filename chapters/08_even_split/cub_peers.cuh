@@ -51,8 +51,8 @@ __global__ void scatter_winners(const int* offsets, int rows, const Key* winners
 template <class Score, class Reduce>
 harness::Plan plan_with_keys(const RaggedJob& job, Reduce reduce) {
   using Counter = thrust::counting_iterator<int>;
-  const thrust::transform_iterator<KeyOfValue<Score>, Counter, Key, Key> keys(Counter(0),
-                                                                              {job.values});
+  const thrust::transform_iterator<KeyOfValue<Score>, Counter, Key, Key> keys(
+      Counter(0), {job.values});
   Key* winners = scratch<Key>(job.rows);
   Key* zeros = scratch<Key>(job.rows);
   gpu::fill_bytes(zeros, job.rows, 0);
@@ -74,8 +74,8 @@ harness::Plan plan_with_keys(const RaggedJob& job, Reduce reduce) {
 template <class Score>
 harness::Plan segmented(const RaggedJob& job, Score /*score*/) {
   return plan_with_keys<Score>(job, [=](void* memory, size_t& bytes, auto keys, Key* winners) {
-    return cub::DeviceSegmentedReduce::Reduce(memory, bytes, keys, winners, job.rows, job.offsets,
-                                              job.offsets + 1, Maximum{}, Key{0});
+    return cub::DeviceSegmentedReduce::Reduce(
+        memory, bytes, keys, winners, job.rows, job.offsets, job.offsets + 1, Maximum{}, Key{0});
   });
 }
 
@@ -93,8 +93,8 @@ harness::Plan by_key(const RaggedJob& job, Score /*score*/) {
   label_values<<<blocks, block_size>>>(job.offsets, job.rows, job.value_count, row_of);
 
   return plan_with_keys<Score>(job, [=](void* memory, size_t& bytes, auto keys, Key* winners) {
-    return cub::DeviceReduce::ReduceByKey(memory, bytes, row_of, Discard{}, keys, winners,
-                                          count_found, Maximum{}, job.value_count);
+    return cub::DeviceReduce::ReduceByKey(
+        memory, bytes, row_of, Discard{}, keys, winners, count_found, Maximum{}, job.value_count);
   });
 }
 

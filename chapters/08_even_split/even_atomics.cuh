@@ -23,8 +23,8 @@ __device__ int upper_bound(const int* sorted, int count, int wanted) {
 }
 
 template <class Score>
-__global__ void even_atomics_kernel(const float* values, const int* offsets, int rows,
-                                    int value_count, Score score, Key* keys) {
+__global__ void even_atomics_kernel(
+    const float* values, const int* offsets, int rows, int value_count, Score score, Key* keys) {
   const int first = (blockIdx.x * blockDim.x + threadIdx.x) * values_per_thread;
   if (first >= value_count) return;
   const int end = min(first + values_per_thread, value_count);
@@ -48,8 +48,8 @@ void launch(const RaggedJob& job, Score score) {
   Key* keys = scratch<Key>(job.rows);
   CUDA_CHECK(cudaMemsetAsync(keys, 0, job.rows * sizeof(Key)));
   const int blocks = blocks_for(job.value_count, block_size * values_per_thread);
-  even_atomics_kernel<<<blocks, block_size>>>(job.values, job.offsets, job.rows, job.value_count,
-                                              score, keys);
+  even_atomics_kernel<<<blocks, block_size>>>(
+      job.values, job.offsets, job.rows, job.value_count, score, keys);
   // Only the end of a kernel says that all of its atomics have arrived.
   unpack_keys<<<blocks_for(job.rows, block_size), block_size>>>(keys, job.rows, job.best);
 }

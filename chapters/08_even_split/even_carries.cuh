@@ -35,32 +35,33 @@ struct Carry {  // The winner so far of a row whose end somebody else will meet.
 };
 
 template <class Score>
-__global__ void even_carries_kernel(const float* values, const int* offsets, int value_count,
-                                    const int* first_rows, Score score, Best* best, Best* carries) {
+__global__ void even_carries_kernel(
+    const float* values, const int* offsets, int value_count, const int* first_rows, Score score,
+    Best* best, Best* carries) {
   __shared__ float scores[tile_items];
   __shared__ int starts[tile_items + 1];
   __shared__ Best winners[tile_items];
 
-  // The block loads and scores its tile together, so that the loads are coalesced.
-  const int first_row = first_rows[blockIdx.x], rows = first_rows[blockIdx.x + 1] - first_row;
-  const int first = blockIdx.x * tile_items - first_row;
-  const int count = min(tile_items - rows, value_count - first);
+  // The tile's items are `ends` ends of rows and `count` values. All are loaded coalesced.
+  const int first_row = first_rows[blockIdx.x], ends = first_rows[blockIdx.x + 1] - first_row;
+  const int first = size_t(blockIdx.x) * tile_items - first_row;  // The index of its first value.
+  const int count = min(tile_items - ends, value_count - first);
   float loaded[items_per_thread];  // All loads start before the first is waited for.
   for (int i = 0, k = threadIdx.x; i < items_per_thread; ++i, k += block_size) {
     loaded[i] = k < count ? values[first + k] : 0;
   }
-  for (int k = threadIdx.x; k <= rows; k += block_size) starts[k] = offsets[first_row + k] - first;
+  for (int k = threadIdx.x; k <= ends; k += block_size) starts[k] = offsets[first_row + k] - first;
   for (int i = 0, k = threadIdx.x; i < items_per_thread; ++i, k += block_size) {
     if (k < count) scores[k] = score(loaded[i]);
   }
   __syncthreads();  // A thread walks items that others loaded.
 
-  const int first_item = threadIdx.x * items_per_thread;
-  const int entered_row = merge_path(starts, rows, first_item);
+  // Each thread walks its items. From here on, rows and values count from the start of the tile.
+  const int begin = threadIdx.x * items_per_thread, entered_row = merge_path(starts, ends, begin);
   Carry open = {entered_row, {-INFINITY, -1}}, carry_in, carry_out;
-  for (int item = first_item; item < first_item + items_per_thread; ++item) {
+  for (int item = begin; item < begin + items_per_thread; ++item) {
     const int k = item - open.row;
-    if (open.row < rows && k == starts[open.row + 1]) {
+    if (open.row < ends && k == starts[open.row + 1]) {
       winners[open.row] = open.best;
       open = {open.row + 1, {-INFINITY, -1}};
     } else if (k < count) {
@@ -76,13 +77,13 @@ __global__ void even_carries_kernel(const float* values, const int* offsets, int
   Scan().ExclusiveScan(open, carry_in, Carry{0, {-INFINITY, -1}}, join, carry_out);
   if (open.row > entered_row) winners[entered_row] = arg_max(carry_in.best, winners[entered_row]);
   __syncthreads();  // All the winners are final, so the stores can be coalesced too.
-  for (int k = threadIdx.x; k < rows; k += block_size) best[first_row + k] = winners[k];
+  for (int k = threadIdx.x; k < ends; k += block_size) best[first_row + k] = winners[k];
   if (threadIdx.x == 0) carries[blockIdx.x] = carry_out.best;
 }
 
 // A warp per tile. The first row that ends in a tile gets the carry-outs of the tiles before.
-__global__ void fix_up(const int* offsets, const int* first_rows, int tiles, const Best* carries,
-                       Best* best) {
+__global__ void fix_up(
+    const int* offsets, const int* first_rows, int tiles, const Best* carries, Best* best) {
   const int tile = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32, lane = threadIdx.x % 32;
   if (tile >= tiles || first_rows[tile] == first_rows[tile + 1]) return;
   const int row = first_rows[tile], first_tile = (size_t(offsets[row]) + row) / tile_items;
@@ -90,8 +91,8 @@ __global__ void fix_up(const int* offsets, const int* first_rows, int tiles, con
 #pragma unroll 8
   for (int k = first_tile + lane; k < tile; k += 32) mine = arg_max(mine, carries[k]);
   for (int distance = 16; distance > 0; distance /= 2) {
-    mine = arg_max(mine, {__shfl_xor_sync(0xffffffff, mine.score, distance),
-                          __shfl_xor_sync(0xffffffff, mine.position, distance)});
+    const float score = __shfl_xor_sync(0xffffffff, mine.score, distance);
+    mine = arg_max(mine, {score, __shfl_xor_sync(0xffffffff, mine.position, distance)});
   }
   if (lane == 0) best[row] = mine;
 }
@@ -102,8 +103,8 @@ void launch(const RaggedJob& job, Score score) {
   int* first_rows = scratch<int>(tiles + 1);
   Best* carries = scratch<Best>(tiles);
   find_tiles<<<blocks_for(tiles + 1, 256), 256>>>(job.offsets, job.rows, tiles, first_rows);
-  even_carries_kernel<<<tiles, block_size>>>(job.values, job.offsets, job.value_count, first_rows,
-                                             score, job.best, carries);
+  even_carries_kernel<<<tiles, block_size>>>(
+      job.values, job.offsets, job.value_count, first_rows, score, job.best, carries);
   fix_up<<<blocks_for(tiles, 8), 8 * 32>>>(job.offsets, first_rows, tiles, carries, job.best);
 }
 

@@ -29,10 +29,11 @@ harness::Chapter harness::chapter() {
             winners},
 
            {"Load balancing over the whole input: every strategy on every shape.",
-            inputs({shapes, {Score::cheap}, {1 << 26, 1 << 18}},
-                   {{shapes, {Score::cheap}, {1 << 20, 1 << 14}},
-                    {shapes, {Score::cheap}, {1 << 28, 1 << 20}},
-                    {shapes, {Score::costly}, {1 << 26, 1 << 17}}}),
+            inputs(
+                {shapes, {Score::cheap}, {1 << 26, 1 << 18}},
+                {{shapes, {Score::cheap}, {1 << 20, 1 << 14}},
+                 {shapes, {Score::cheap}, {1 << 28, 1 << 20}},
+                 {shapes, {Score::costly}, {1 << 26, 1 << 17}}}),
             {STEP("thread_per_row", thread_per_row::launch).slow_when(longest_row_has<1>),
              STEP("sort_on_device", sort_on_device::launch).slow_when(longest_row_has<1>),
              STEP("8_lanes_per_row", lanes_per_row::launch<8>).slow_when(longest_row_has<8>),

@@ -22,8 +22,10 @@ __device__ int upper_bound(const int* sorted, int count, int wanted) {
   return low;
 }
 
-__global__ void split_segmented_kernel(const unsigned* starts, int count, TripCounts trip_count,
-                                       unsigned* ends) {
+__global__ void split_segmented_kernel(
+    const unsigned* starts, int count, TripCounts trip_count, unsigned* ends) {
+  using Scan = cub::BlockScan<int, block_size>;
+  __shared__ Scan::TempStorage scan_memory;
   __shared__ unsigned states[block_size];
   __shared__ int offsets[block_size];
   __shared__ Key winners[block_size];
@@ -34,7 +36,7 @@ __global__ void split_segmented_kernel(const unsigned* starts, int count, TripCo
     // A prefix sum (scan) of the trip counts lays the block's loops end to end.
     const int trips = index < count ? trip_count(state) : 0;
     int total = 0;
-    cub::BlockScan<int, block_size>().ExclusiveSum(trips, offsets[threadIdx.x], total);
+    Scan(scan_memory).ExclusiveSum(trips, offsets[threadIdx.x], total);
     states[threadIdx.x] = state;
     winners[threadIdx.x] = 0;
     __syncthreads();  // Anybody may need any of these.

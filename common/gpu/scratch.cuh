@@ -14,6 +14,7 @@ template <class T>
 T* scratch(size_t n) {
   if (scratch_taken == scratch_arrays.size()) scratch_arrays.emplace_back(nullptr, n * sizeof(T));
   auto& [array, bytes] = scratch_arrays[scratch_taken++];
+  if (n * sizeof(T) > bytes) throw std::runtime_error("scratch: more than in the first call");
   if (array == nullptr) CUDA_CHECK(cudaMalloc(&array, bytes));
   return static_cast<T*>(array);
 }

@@ -58,7 +58,9 @@ Cases square_cases(const Options& options, std::vector<Size> sizes, const std::v
   for (const Size size : sizes) {
     const int n = choose_size(options, size, footprint);
     const auto make_it = [=, seed = options.seed] { return make(n, seed); };
-    cases.push_back({std::to_string(n), make_it, static_cast<double>(n), {size}});
+    // A learner's copy has only one input, so its last tile is not a whole one.
+    const Recipe recipe{{size.gpu - 5, size.simulator - 5}};
+    cases.push_back({std::to_string(n), make_it, static_cast<double>(n), recipe});
   }
   return cases;
 }

@@ -22,7 +22,7 @@ using harness::Verdict;
 
 std::string notice(const harness::Table& table, const Run& original, const Run& yours) {
   if (yours.result.verdict == Verdict::wrong) return "Yours is wrong.";
-  if (yours.result.verdict == Verdict::skipped) return "Yours did not run here.";
+  if (yours.result.verdict == Verdict::skipped) return "Yours could not be judged here.";
   if (yours.input != original.input) return "Yours is right, on an input of its own.";
   const std::string speed = harness::speed_up("yours", "original")(table);
   return speed.empty() ? "Yours is right." : "Right, and " + speed;
@@ -50,8 +50,8 @@ void show(const std::string& device, Run original, Run yours, harness::Role role
 
 }  // namespace
 
-bool compare(const Copy& original, harness::Role role, const fs::path& file,
-             std::optional<int> size) {
+Verdict compare(const Copy& original, harness::Role role, const fs::path& file,
+                std::optional<int> size) {
   const bool has_gpu = !sim::simulating();
   const int small_size = size && !has_gpu ? *size : original.size.simulator;
   const std::uint32_t multiprocessors = original.inputs->multiprocessors_for(small_size);
@@ -79,8 +79,7 @@ bool compare(const Copy& original, harness::Role role, const fs::path& file,
        theirs, yours, role, small_size);
 
   // What is wrong on the simulator stays off the card, which it might hang.
-  if (!has_gpu || yours.result.verdict == Verdict::wrong)
-    return yours.result.verdict == Verdict::right;
+  if (!has_gpu || yours.result.verdict == Verdict::wrong) return yours.result.verdict;
   const int large_size = size.value_or(original.size.gpu);
   const Run timed = run_on_gpu(your_object, large_size);
   Run timed_original = timed;
@@ -90,7 +89,7 @@ bool compare(const Copy& original, harness::Role role, const fs::path& file,
     timed_original = run_on_gpu(original_object, large_size);
   }
   show("On " + sim::device_description() + ".", timed_original, timed, role, large_size);
-  return timed.result.verdict != Verdict::wrong;
+  return timed.result.verdict;
 }
 
 }  // namespace copies

@@ -78,8 +78,7 @@ Copy copy_of(const harness::Chapter& chapter, const Step& step) {
                  {"FUNCTION", function},
                  {"ARGUMENTS", blanks.contains("SCORE") ? "job, score" : "job"},
                  {"FIGURES", print_figures(step)},
-                 {"IF_PREPARED", only_if(prepared)},
-                 {"UNLESS_PREPARED", only_if(!prepared)},
+                 {"CALLS", prepared ? "prepared_calls.cu.in" : "launch_calls.cu.in"},
                  {"IF_SCRATCH", only_if(has_scratch)},
                  {"IF_IT_MAY_HANG", only_if(!step.runs_on_gpu)}});
   const std::string title = fmt::format(

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "harness/options.hpp"
 #include "sim/explain/source.hpp"
 #include "sim/runtime/session.hpp"
 #include "support/process.hpp"
@@ -20,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The exit status when the copy could not be run at all.
+/// The exit status when the copy could not be judged.
 constexpr int trouble = 2;
 
 std::string list_steps(const harness::Chapter& chapter) {
@@ -48,7 +49,15 @@ const harness::Step& find_step(const harness::Chapter& chapter, const std::strin
 
 int try_step(const harness::Chapter& chapter, const harness::Step& step, const fs::path& folder,
              std::optional<int> size) {
+  if (step.why_unavailable && !step.why_unavailable().empty()) {
+    throw std::runtime_error(step.name + " " + step.why_unavailable());
+  }
   const Copy copy = copy_of(chapter, step);
+  // The problem knows which sizes it can take, and throws the cause for most others.
+  harness::Options asked;
+  asked.size = size;
+  if (size && copy.inputs->cases(asked).empty())
+    throw std::runtime_error(step.name + " cannot take that --size");
   const fs::path file = folder / (step.name + ".cu");
   if (support::start_work(file, copy.text)) {
     fmt::print(
@@ -56,7 +65,9 @@ int try_step(const harness::Chapter& chapter, const harness::Step& step, const f
         sim::display_path(file), copy.step_file);
     std::fflush(stdout);
   }
-  return compare(copy, step.role, file, size) ? EXIT_SUCCESS : EXIT_FAILURE;
+  const harness::Verdict verdict = compare(copy, step.role, file, size);
+  if (verdict == harness::Verdict::skipped) return trouble;
+  return verdict == harness::Verdict::right ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 }  // namespace

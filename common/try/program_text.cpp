@@ -63,7 +63,7 @@ class Reader {
     const bool goes_on = of_step ? paragraphs.back().of_step : line.starts_with(' ');
     if (after_gap && !goes_on) {
       paragraphs.push_back({"", of_step});
-    } else if (after_gap && (!of_step || std::exchange(step_has_code_, true))) {
+    } else if (after_gap) {
       paragraphs.back().text += '\n';
     }
     paragraphs.back().text += line + '\n';
@@ -72,11 +72,11 @@ class Reader {
   const Blanks& blanks_;
   std::set<std::string> seen_;
   bool in_gap_ = true;
-  bool step_has_code_ = false;
 };
 
-std::string without_comments(const std::string& text) {
-  static const std::regex comments(R"( *//.*)");
+/// Without comments and empty lines. Where the host has a faster way of its own, that goes too.
+std::string shortened(const std::string& text) {
+  static const std::regex comments(R"( *//.*|#ifdef __CUDA_ARCH__|#else +//.*\n.*\n#endif)");
   static const std::regex gaps(R"(^\n+|(\n)\n+)");
   return std::regex_replace(std::regex_replace(text, comments, ""), gaps, "$1");
 }
@@ -85,7 +85,7 @@ std::string without_comments(const std::string& text) {
 void drop_unused_helpers(Paragraphs& paragraphs) {
   static const std::regex definition(R"((?:struct (?:alignas\(\d+\) )?|#define )(\w+)|(\w+)\()");
   for (auto helper = paragraphs.end() - 1; helper != paragraphs.begin();) {
-    const std::string code = without_comments((--helper)->text);
+    const std::string code = shortened((--helper)->text);
     std::smatch match;
     if (helper->of_step || !std::regex_search(code, match, definition)) continue;
     const std::regex use("\\b" + match.str(1) + match.str(2) + "\\b");
@@ -131,7 +131,7 @@ std::string program_text(std::string title, const Blanks& blanks) {
   };
   for (Paragraph& next : paragraphs) {
     if (fits()) break;
-    if (!next.of_step) next.text = without_comments(next.text);
+    if (!next.of_step) next.text = shortened(next.text);
   }
   return joined(title, paragraphs, fits() ? "\n" : "");
 }

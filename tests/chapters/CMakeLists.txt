@@ -19,7 +19,7 @@ warploops_add_test(command_line SOURCES command_line_test.cpp
                    LIBRARIES warploops_support nlohmann_json::nlohmann_json fmt::fmt MAY_SKIP data)
 add_dependencies(test_command_line ${chapters})
 warploops_add_test(try SOURCES try_test.cpp LIBRARIES warploops_support)
-add_dependencies(test_try try_04_warp_shuffle try_07_wavefront)
+add_dependencies(test_try try_04_warp_shuffle try_07_wavefront try_08_even_split)
 foreach(test test_command_line test_try)
   target_compile_definitions(${test} PRIVATE CHAPTER_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endforeach()

@@ -50,6 +50,8 @@ TEST_CASE_METHOD(Learner, "it lists the steps, and says why one cannot be had") 
   CHECK(shows("there is no step .*\n +block_tree"));
   CHECK(run("07_wavefront", {"align_score"}) == 2);
   CHECK(shows("only calls a library"));
+  CHECK(run("07_wavefront", {"tiles", "--size=2000000000"}) == 2);
+  CHECK(shows("past this problem's limit"));
   CHECK_FALSE(std::filesystem::exists(path() / "my work"));
 }
 
@@ -72,6 +74,26 @@ TEST_CASE_METHOD(Learner, "the learner's copy is judged beside the original, and
   edit(file, "distance = 8", "distance = eight");
   CHECK(run(chapter_04, {"warp_shuffle"}) == 2);
   CHECK(shows(R"(warp_shuffle.cu\([0-9]+\): error)"));
+}
+
+TEST_CASE_METHOD(Learner, "a copy's input and check catch the usual slips") {
+  struct Slip {
+    std::string chapter, step, old_text, new_text;
+  };
+  const std::vector<Slip> slips = {
+      {chapter_04, "warp_shuffle", " || (b.score == a.score && earlier)", " && (earlier || true)"},
+      {chapter_04, "by_shuffle", "  best[row] = mine;\n", ""},
+      {"08_even_split", "even_atomics", "while (i == offsets[row + 1]) ++row;", "++row;"},
+      {"07_wavefront", "tiles", "larger(up - 4, larger(left - 4, larger(paired, 0)))",
+       "larger(paired, 0)"},
+      {"07_wavefront", "tiles", "min(tile_size, columns - first_column)", "tile_size"}};
+  for (const auto& [chapter, step, old_text, new_text] : slips) {
+    const std::string file = chapter + "/" + step + ".cu";
+    REQUIRE(run(chapter, {step, "--device=sim"}) == 0);
+    edit(file, old_text, new_text);
+    CHECK(run(chapter, {step, "--device=sim"}) == 1);
+    std::filesystem::remove(path() / "my work" / file);
+  }
 }
 
 TEST_CASE_METHOD(Learner, "a flawed step's copy shows its flaw, until it is mended") {

@@ -30,7 +30,7 @@ harness::Inputs inputs(harness::Size size) {
     };
     // A copy checks its answer on one core, so it gets fewer values. They still fill a card.
     const harness::Recipe recipe{{size.gpu / repeats / 4, size.simulator / repeats},
-                                 {{"VALUE", "2.0F * rand() / RAND_MAX - 1"}}};
+                                 {{"VALUE_THAT_TIES", problems::float_code(value_that_ties())}}};
     return harness::Cases{
         {fmt::format("feedback-{}", count), make_it, static_cast<double>(count), recipe}};
   };
@@ -38,9 +38,7 @@ harness::Inputs inputs(harness::Size size) {
 }
 
 harness::Inputs one_value(const std::string& name, float value) {
-  const harness::Recipe recipe{{1, 1}, {{"VALUE", problems::float_code(value)}}};
-  return {harness::only({"feedback-" + name, [=] { return make({value}); }, 1, recipe}), edges,
-          full_count};
+  return {harness::only({"feedback-" + name, [=] { return make({value}); }, 1}), edges, full_count};
 }
 
 }  // namespace feedback

@@ -39,7 +39,8 @@ harness::Recipe recipe(harness::Size size, const std::string& shape, Score score
   if (score == Score::costly) size.gpu = std::min(size.gpu, 1 << 24);
   return {size,
           {{"LENGTH", length_code(shape)},
-           {"VALUE", "2.0F * rand() / RAND_MAX - 1"},
+           // Few different values, so that scores tie, and now and then a NaN.
+           {"VALUE", "rand() % 999 == 0 ? NAN : (rand() % 255 - 127) / 128.0F"},
            {"SCORE", std::array{"Plain", "Cheap", "Costly"}.at(static_cast<int>(score))}}};
 }
 

@@ -3,8 +3,8 @@
 #include "gpu/launch.cuh"
 
 // The task: solve L x = b, for a lower-triangular n by n matrix L. Stage k finishes x[k], which
-// every later row needs. L is stored column after column: row r of column k is lower[k * n + r],
-// and the upper triangle holds NaN. The arrays are in device memory.
+// every later row needs. L is stored column after column, with NaN in the upper triangle: row r of
+// column k is lower[size_t(k) * n + r]. The arrays are in device memory.
 struct SolveJob {
   const float* lower;
   int n;
