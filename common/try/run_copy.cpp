@@ -58,9 +58,11 @@ Run read_output(const support::Outcome& outcome) {
 
 support::Outcome compile(const std::filesystem::path& source, const std::filesystem::path& object,
                          Output output) {
-  // Without the host's own multiply-add, checking a costly score would take seconds.
+  // C++17 is what a copy promises, and compiles faster. Without the host's own multiply-add,
+  // checking a costly score would take seconds.
   return sim::command::compile(
-      source, object, {"-arch", toolchain::architecture, "-Xcompiler=-march=native"}, output);
+      source, object, {"-std=c++17", "-arch", toolchain::architecture, "-Xcompiler=-march=native"},
+      output);
 }
 
 Run run_on_simulator(const std::filesystem::path& object, int size, std::uint32_t multiprocessors) {

@@ -1,5 +1,6 @@
 #include "sim/toolchain/commands.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <string>
 
@@ -12,7 +13,9 @@ using support::Words;
 Words compile_command(const std::filesystem::path& source, const std::filesystem::path& object,
                       const Words& flags) {
   Words words = {nvcc, "-ccbin", host_compiler, "-Wno-deprecated-gpu-targets"};
-  words.insert(words.end(), {"-std=c++20", "-O2", "--extended-lambda", "--expt-relaxed-constexpr"});
+  const auto names_standard = [](const std::string& flag) { return flag.starts_with("-std"); };
+  if (std::ranges::none_of(flags, names_standard)) words.emplace_back("-std=c++20");
+  words.insert(words.end(), {"-O2", "--extended-lambda", "--expt-relaxed-constexpr"});
   // The simulator reads the PTX inside the executable, and names source lines in its reports.
   words.insert(words.end(), {"--no-compress", "-lineinfo"});
   words.insert(words.end(), flags.begin(), flags.end());
