@@ -32,6 +32,7 @@ u32 to_half_bits(double value) {
   return half_bits(value, is_bfloat);
 }
 float to_single(double a) { return static_cast<float>(a); }
+float to_single_ftz(double a) { return flush_if_tiny(to_single(a), to_single(2 * a)); }
 float canonicalised(float a) { return canonical_nan(a); }
 template <class T>
 T to_whole(T a) {
@@ -133,6 +134,8 @@ Operand from_float(Decoder& decoder, Operand value, Type to, Type from, int mode
   }
   if (!to.is_float()) return float_to_integer(decoder, value, to);
 
+  if (flushes && value.wide && to.bytes == 4)
+    value = rounded(decoder, scalar<to_single_ftz>(), value, mode);
   value = float_to_float(decoder, value, to, mode);
   if (to.bytes != 4) return value;
   if (flushes) value = decoder.prepare(flush_subnormal(), {value});

@@ -51,15 +51,8 @@ T copy_sign(T sign, T a) {
   return std::copysign(a, sign);
 }
 
-/// With `.ftz` the card rounds to 24 bits before it flushes. The host rounds a result just below
-/// the smallest normal float to 23, which can carry it up to that float. Twice the result has
-/// all 24.
-float flush_if_tiny(float result, float doubled) {
-  constexpr float smallest = std::numeric_limits<float>::min();
-  const bool was_carried_up = std::abs(result) == smallest && std::abs(doubled) < 2 * smallest;
-  return was_carried_up ? std::copysign(0.0F, result) : result;
-}
 float multiply_ftz(float a, float b) { return flush_if_tiny(multiply(a, b), 2 * a * b); }
+float divide_ftz(float a, float b) { return flush_if_tiny(divide(a, b), 2 * a / b); }
 float fused_multiply_add_ftz(float a, float b, float c) {
   return flush_if_tiny(fused_multiply_add(a, b, c), std::fma(2 * a, b, 2 * c));
 }
@@ -149,6 +142,7 @@ void decode_single_or_double(Decoder& decoder, const Form& form, bool wide) {
   const bool saturates = !wide && decoder.take("sat");
   Operation operation = wide ? form.twice : form.single;
   if (flushes && form.opcode == "mul") operation = vectorised<multiply_ftz>();
+  if (flushes && form.opcode == "div") operation = vectorised<divide_ftz>();
   if (flushes && form.opcode == "fma") operation = vectorised<fused_multiply_add_ftz>();
   decoder.require(operation.run != nullptr, "with this type");
   decoder.require(decoder.operand_count() == operation.arity + 1U, "with these operands");

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "sim/instructions/each_lane.hpp"
 
@@ -42,6 +43,15 @@ T float_maximum(T a, T b) {
 
 inline float flushed(float a) {
   return (to_bits(a) & 0x7f800000) == 0 ? from_bits<float>(to_bits(a) & 0x80000000) : a;
+}
+
+/// With `.ftz` the card rounds to 24 bits before it flushes. The host rounds a result just below
+/// the smallest normal float to 23, which can carry it up to that float. Twice the result has
+/// all 24.
+inline float flush_if_tiny(float result, float doubled) {
+  constexpr float smallest = std::numeric_limits<float>::min();
+  const bool was_carried_up = std::abs(result) == smallest && std::abs(doubled) < 2 * smallest;
+  return was_carried_up ? std::copysign(0.0F, result) : result;
 }
 
 /// The value of an `f16` or a `bf16`, and the one nearest to a value in the host's rounding mode.

@@ -212,4 +212,23 @@ TEST_CASE("in a kernel of its own, set writes 1.0f as the manual says") {
   CHECK(result_of(set_if_below_one, 1, 2, 2) == std::vector{1.0F, 0.0F});
 }
 
+__global__ void just_below_the_smallest_normal(const unsigned* in, unsigned* out) {
+  const double wide = __hiloint2double(in[7], in[8]);
+  asm("mul.rn.ftz.f32 %0, %1, %2;" : "=r"(out[0]) : "r"(in[0]), "r"(in[1]));
+  asm("mul.rn.ftz.f32 %0, %1, %2;" : "=r"(out[1]) : "r"(in[2]), "r"(in[3]));
+  asm("fma.rn.ftz.f32 %0, %1, %2, %2;" : "=r"(out[2]) : "r"(in[4]), "r"(in[0]));
+  asm("div.rn.ftz.f32 %0, %1, %2;" : "=r"(out[3]) : "r"(in[5]), "r"(in[6]));
+  asm("cvt.rn.ftz.f32.f64 %0, %1;" : "=r"(out[4]) : "d"(wide));
+}
+
+TEST_CASE("with .ftz, a result is rounded to 24 bits and then flushed") {
+  // The results are the smallest normal float, less 2^-24, 2^-46, 2^-30, 2^-24 and 2^-24 of it.
+  const gpu::Buffer in(std::vector<unsigned>{0x00800000, 0x3f7fffff, 0x00800001, 0x3f7ffffe,
+                                             0xb0800000, 0x00ffffff, 0x40000000, 0x380fffff,
+                                             0xe0000000});
+  const gpu::Buffer<unsigned> out(5);
+  just_below_the_smallest_normal<<<1, 1>>>(in.data(), out.data());
+  CHECK(out.to_host() == std::vector<unsigned>{0, 0x00800000, 0x00800000, 0, 0});
+}
+
 }  // namespace instructions
