@@ -18,7 +18,7 @@ __device__ int hailstone_steps(int number) {
   return steps;
 }
 
-/// A block scan: the sum of `value` over this thread and those before it. All threads call it.
+/// The sum of `value` over this thread and those before it. All threads of the block call it.
 __device__ int total_in_block(int value) {
   __shared__ int sums[tile_size];
   for (unsigned distance = 1; distance < tile_size; distance *= 2) {

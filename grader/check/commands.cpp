@@ -66,18 +66,15 @@ bool check_once(const Lab& lab, const CheckOptions& options, const std::string& 
   return result.passed();
 }
 
-/// So that a reworded task does not make an untouched copy look like work.
-std::string without_comments(const std::string& source) {
-  std::string code;
-  for (const std::string& line : support::split(source, '\n'))
-    code += line.substr(0, line.find("//"));
-  return code;
+/// All below the task, so that rewording that does not make an untouched copy look like work.
+std::string code_of(const std::string& source) {
+  return source.substr(std::min(source.find("\n\n"), source.size()));
 }
 
 std::string progress_of(const Lab& lab) {
   const std::filesystem::path file = work_file(lab);
   const std::string source = source_of(file);
-  if (!exists(file) || without_comments(source) == without_comments(source_of(info(lab).starter)))
+  if (!exists(file) || code_of(source) == code_of(source_of(info(lab).starter)))
     return "          not started";
   if (const auto line = recall(lab, source)) return *line;
   return remember(lab, source, mark(lab, file, public_seed, info(lab).weights, the_sandbox()));

@@ -39,8 +39,8 @@ std::filesystem::path compile_alone(const copies::Copy& copy,
   std::filesystem::path object = folder.path() / "copy.o";
   const support::Outcome outcome = support::run(
       {{toolchain::nvcc, "-ccbin", toolchain::host_compiler, "-std=c++17", "-c", source, "-o",
-        object, sim::simulating() ? "-arch=sm_75" : "-arch=native", "-Wno-deprecated-gpu-targets",
-        "-Xcompiler=-Wall", "-lineinfo", "--no-compress"},
+        object, "-arch", toolchain::architecture, "-Wno-deprecated-gpu-targets", "-Xcompiler=-Wall",
+        "-lineinfo", "--no-compress"},
        support::Output::captured});
   REQUIRE(outcome.output == "");  // NOLINT(readability-container-size-empty): this shows the text.
   REQUIRE(outcome.succeeded());

@@ -35,8 +35,8 @@ std::vector<Score> scores_named(const std::vector<std::string>& names) {
 }
 
 harness::Recipe recipe(harness::Size size, const std::string& shape, Score score) {
-  // A copy checks its answer on one core, which would take ten seconds for 2^26 costly scores.
-  if (score == Score::costly) size.gpu = std::min(size.gpu, 1 << 24);
+  // A copy makes its input and checks its answer on one core. This is still more than L2 holds.
+  size.gpu = std::min(size.gpu, 1 << 24);
   return {size,
           {{"LENGTH", length_code(shape)},
            // Few different values, so that scores tie, and now and then a NaN.

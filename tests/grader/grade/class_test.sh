@@ -43,7 +43,7 @@ grades_every_kind_of_submission() {
   wait $! && exit 1
   expect log interrupted
   "$grader" grade class "${flags[@]}" 2>log
-  expect log 'to mark, [1-9] already'
+  expect log '^[1-9][0-9]* to mark, [1-9][0-9]* already'
   expect_files_out_of_reach
   expect_row starter12 failed '[0-9.]+' 'handed in late'
   expect_row typo compile-error 0 'is undefined'
