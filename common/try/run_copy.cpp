@@ -38,7 +38,7 @@ Run read_output(const support::Outcome& outcome) {
     } else if (line.starts_with("not run: ")) {
       result = {.step = "", .verdict = Verdict::skipped, .remark = rest};
     } else if (line.starts_with("right, in ")) {
-      microseconds = std::atof(&line[std::strlen("right, in ")]);
+      microseconds = std::strtod(&line[std::strlen("right, in ")], nullptr);
     } else if (!line.starts_with("warploops: times between events")) {  // The table says so.
       run.printed += line + '\n';
     }

@@ -79,6 +79,9 @@ void settle(Choice& choice, DeviceChoice wanted) {
   if (wanted == DeviceChoice::gpu && !probe.works) {
     throw std::runtime_error("the GPU was asked for, but cannot be used: " + probe.text);
   }
+  // Even cudaGetErrorString would start NVIDIA's runtime on a card, and that points the program's
+  // managed variables at its own memory, away from the simulator's.
+  if (!probe.works) setenv("CUDA_VISIBLE_DEVICES", "", 1);
   choice.description = probe.works ? probe.text : "simulator (" + probe.text + ")";
   choice.device = probe.works ? DeviceChoice::gpu : DeviceChoice::sim;
 }

@@ -96,6 +96,8 @@ TEST_CASE("local, constant, device and managed variables") {
   int value = 11;
   gpu::check(cudaMemcpyToSymbol(factor, &value, sizeof value));
   shared_with_host += 1;
+  // This call is NVIDIA's own even on the simulator, and must leave the variable where it is.
+  CHECK(cudaGetErrorString(cudaErrorInvalidValue) == std::string("invalid argument"));
   CHECK(result_of(use_variables, 1, 4, 4) == std::vector{22, 33, 55, 77});
   gpu::check(cudaMemcpyFromSymbol(&value, visits, sizeof value));
   CHECK(value == 104);
