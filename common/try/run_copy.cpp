@@ -1,5 +1,7 @@
 #include "try/run_copy.hpp"
 
+#include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <stdexcept>
@@ -24,8 +26,16 @@ std::string linked(const std::filesystem::path& object, toolchain::Target target
   return program;
 }
 
+/// Its progress, and its word that times are estimates, which the table repeats.
+bool is_simulators_own(const std::string& line) {
+  return line.starts_with("simulating ") || line.starts_with("warploops: times between events");
+}
+
 /// Goes by the lines that program.cu.in prints. Without its word, no copy is right.
 Run read_output(const support::Outcome& outcome) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (outcome.exit_code == 128 + signal) throw std::runtime_error("interrupted");
+  }
   Run run{{.step = "", .verdict = Verdict::wrong}};
   harness::Result& result = run.result;
   double microseconds = -1;
@@ -39,7 +49,7 @@ Run read_output(const support::Outcome& outcome) {
       result = {.step = "", .verdict = Verdict::skipped, .remark = rest};
     } else if (line.starts_with("right, in ")) {
       microseconds = std::strtod(&line[std::strlen("right, in ")], nullptr);
-    } else if (!line.starts_with("warploops: times between events")) {  // The table says so.
+    } else if (!is_simulators_own(line)) {
       run.printed += line + '\n';
     }
   }
@@ -67,8 +77,11 @@ support::Outcome compile(const std::filesystem::path& source, const std::filesys
 
 Run run_on_simulator(const std::filesystem::path& object, int size, std::uint32_t multiprocessors) {
   const std::string program = linked(object, toolchain::Target::simulator);
+  sim::Options machine = sim::scaled_to(multiprocessors);
+  // Nothing is shown while it runs, so an endless loop is stopped after seconds, not minutes.
+  machine.warp_budget = std::max<std::uint64_t>(30'000'000, 30ULL * size);
   const auto [outcome, profile] = sim::command::run_on_simulator(
-      {program, std::to_string(size), "1"}, sim::scaled_to(multiprocessors), Output::captured);
+      {program, std::to_string(size), "1"}, machine, Output::captured);
 
   Run run = read_output(outcome);
   harness::Result& result = run.result;

@@ -82,6 +82,7 @@ TEST_CASE_METHOD(Learner, "a copy's input and check catch the usual slips") {
   };
   const std::vector<Slip> slips = {
       {chapter_04, "warp_shuffle", " || (b.score == a.score && earlier)", " && (earlier || true)"},
+      {chapter_04, "warp_tree", "i += 32", "i ^= 1, best[row].position = i"},
       {chapter_04, "by_shuffle", "  best[row] = mine;\n", ""},
       {"08_even_split", "even_atomics", "while (i == offsets[row + 1]) ++row;", "++row;"},
       {"07_wavefront", "tiles", "larger(up - 4, larger(left - 4, larger(paired, 0)))",
