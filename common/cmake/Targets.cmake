@@ -29,6 +29,7 @@ function(warploops_add_test name)
     string(APPEND the_rest ~[${tag}])
   endforeach()
   add_test(NAME ${name} COMMAND test_${name} ${the_rest})
-  # Catch2 exits with 4 when it has skipped every case that it ran.
-  set_tests_properties(${entries} PROPERTIES SKIP_RETURN_CODE 4 FAIL_REGULAR_EXPRESSION "SKIPPED:")
+  # By Catch2's last line, since before 3.7.1 four failures gave the exit status of a skip.
+  set_tests_properties(${entries} PROPERTIES FAIL_REGULAR_EXPRESSION "SKIPPED:"
+                       SKIP_REGULAR_EXPRESSION "test cases: +[0-9]+ [|] +[0-9]+ skipped")
 endfunction()

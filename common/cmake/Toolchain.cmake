@@ -8,7 +8,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   message(FATAL_ERROR "g++ ${CMAKE_CXX_COMPILER_VERSION} is too old: the course needs 12 or later.")
 endif()
 
-find_package(Catch2 3.7.1 REQUIRED) # Before it, four failures gave the exit status of a skip.
+find_package(Catch2 3 REQUIRED)
 find_package(benchmark REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(fmt 9 REQUIRED)
