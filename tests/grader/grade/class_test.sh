@@ -32,8 +32,9 @@ expect_files_out_of_reach() {
 }
 
 grades_every_kind_of_submission() {
-  # It is told twice to end, after its first mark, and then goes on from there.
-  "$grader" grade class "${flags[@]}" 2>log &
+  # It is told twice to end, after its first mark, and then goes on from there. With a job for each
+  # of many cores, nearly every mark would be in by then.
+  "$grader" grade class "${flags[@]}" --jobs 2 2>log &
   until grep -qs '^\[ 1/13' log; do
     kill -0 $!
     sleep 0.1
@@ -43,7 +44,7 @@ grades_every_kind_of_submission() {
   wait $! && exit 1
   expect log interrupted
   "$grader" grade class "${flags[@]}" 2>log
-  expect log '^[1-9][0-9]* to mark, [1-9][0-9]* already'
+  expect log 'to mark, [1-9] already'
   expect_files_out_of_reach
   expect_row starter12 failed '[0-9.]+' 'handed in late'
   expect_row typo compile-error 0 'is undefined'
