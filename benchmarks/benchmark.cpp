@@ -6,7 +6,6 @@
 #include <iostream>
 #include <stdexcept>
 #include <utility>
-#include <vector>
 
 #include "gpu/stopwatch.hpp"
 #include "sim/runtime/session.hpp"
@@ -30,14 +29,7 @@ double median_seconds(const std::function<void()>& reset, const std::function<vo
   reset();
   call();  // Loads the kernels.
   gpu::finish();
-  if (sim::simulating()) return 0;
-
-  std::vector<double> seconds;
-  for (double spent = 0; seconds.size() < 15 && spent < 0.15;) {
-    reset();
-    spent += seconds.emplace_back(gpu::time_on_device(call));
-  }
-  return gpu::summarise(seconds).seconds;
+  return sim::simulating() ? 0 : gpu::time_calls(reset, call).seconds;
 }
 
 }  // namespace benchmarks

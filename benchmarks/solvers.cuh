@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <stdexcept>
 #include <utility>
-#include <vector>
 #include <warploops/solve_lower.cuh>
 
 #include "gpu/buffer.hpp"
+#include "gpu/memory.hpp"
 #include "library/triangular_systems.hpp"
 
 namespace benchmarks {
@@ -22,11 +22,11 @@ class Solvers {
         allocation_(system_.entries.size() + shift),
         matrix_(allocation_.data() + shift),
         x_(system_.n) {
-    upload(system_.entries, matrix_);
+    gpu::copy(matrix_, system_.entries.data(), system_.entries.size());
   }
 
   /// Puts b where the next solve expects it.
-  void reset() const { upload(system_.b, x_.data()); }
+  void reset() const { gpu::copy(x_.data(), system_.b.data(), system_.b.size()); }
 
   cudaError_t library(void* scratch, std::size_t& bytes) const {
     return warploops::solve_lower(scratch, bytes, matrix_, system_.n, stride(), x_.data(),
@@ -45,10 +45,6 @@ class Solvers {
 
  private:
   int stride() const { return static_cast<int>(system_.stride); }
-
-  static void upload(const std::vector<float>& from, float* to) {
-    gpu::check(cudaMemcpy(to, from.data(), from.size() * sizeof(float), cudaMemcpyHostToDevice));
-  }
 
   static void check(cublasStatus_t status) {
     if (status != CUBLAS_STATUS_SUCCESS) throw std::runtime_error(cublasGetStatusString(status));

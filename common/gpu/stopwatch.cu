@@ -58,6 +58,17 @@ double time_on_host(const std::function<void()>& call) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+Time time_calls(const std::function<void()>& reset, const std::function<void()>& call,
+                Repeats repeats, decltype(&time_on_device) clock) {
+  std::vector<double> seconds;
+  double spent = 0;
+  do {
+    reset();
+    spent += seconds.emplace_back(clock(call));
+  } while (std::ssize(seconds) < repeats.calls && spent < repeats.seconds);
+  return summarise(seconds);
+}
+
 Time summarise(std::vector<double> seconds) {
   std::ranges::sort(seconds);
   const std::size_t last = seconds.size() - 1;

@@ -39,10 +39,10 @@ void add_simulator_flags(CLI::App& app, Options& options) {
 }
 
 /// Google Benchmark's notation: "0.5s" or "20x".
-Repeats parse_repeats(std::string text) {
+gpu::Repeats parse_repeats(std::string text) {
   const bool counted = text.ends_with('x');
   if (counted || text.ends_with('s')) text.pop_back();
-  Repeats repeats{.calls = INT_MAX, .seconds = 1e9};
+  gpu::Repeats repeats{.calls = INT_MAX, .seconds = 1e9};
   const bool parsed = counted ? CLI::detail::lexical_cast(text, repeats.calls)
                               : CLI::detail::lexical_cast(text, repeats.seconds);
   if (parsed && repeats.calls > 0 && repeats.seconds >= 0) return repeats;

@@ -35,7 +35,7 @@ struct Options {
   std::string format = "console";
   std::filesystem::path report;
   std::string report_format = "json";
-  Repeats repeats;
+  gpu::Repeats repeats;
 
   bool asks_for_rows() const { return !inputs.empty() || !shapes.empty(); }
 };

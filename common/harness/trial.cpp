@@ -19,7 +19,7 @@ class Trial {
   Trial(const Step& step, Workload& workload, Result& result)
       : step_(step), workload_(workload), result_(result) {}
 
-  Mistake run(Repeats repeats) {
+  Mistake run(gpu::Repeats repeats) {
     Mistake mistake;
     try {
       plan_ = step_.prepare(workload_);
@@ -50,19 +50,13 @@ class Trial {
     return step_.role == Role::limit ? std::nullopt : workload_.check();
   }
 
-  Mistake measure(Repeats repeats) {
+  Mistake measure(gpu::Repeats repeats) {
     get_ready();
     plan_.call();
     if (Mistake mistake = judge(); mistake || repeats.calls == 0) return mistake;
 
-    std::vector<double> seconds;
-    double spent = 0;
-    do {
-      get_ready();
-      spent += seconds.emplace_back(
-          (step_.runs_on_host ? gpu::time_on_host : gpu::time_on_device)(plan_.call));
-    } while (std::ssize(seconds) < repeats.calls && spent < repeats.seconds);
-    result_.time = gpu::summarise(seconds);
+    result_.time = gpu::time_calls([this] { get_ready(); }, plan_.call, repeats,
+                                   step_.runs_on_host ? gpu::time_on_host : gpu::time_on_device);
 
     const Mistake mistake = judge();
     return mistake ? "after the timing, " + *mistake : mistake;
@@ -120,7 +114,7 @@ std::string why_skipped(const Step& step) {
   return step.why_unavailable ? step.why_unavailable() : "";
 }
 
-Result check_and_time(const Step& step, Workload& workload, Repeats repeats) {
+Result check_and_time(const Step& step, Workload& workload, gpu::Repeats repeats) {
   Result result{step.name, step.role, Verdict::skipped, why_skipped(step)};
   if (!result.remark.empty()) return result;
 

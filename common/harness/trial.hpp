@@ -1,15 +1,10 @@
 #pragma once
 
+#include "gpu/stopwatch.hpp"
 #include "harness/result.hpp"
 #include "harness/step.hpp"
 
 namespace harness {
-
-/// Timing stops at whichever comes first.
-struct Repeats {
-  int calls = 15;
-  double seconds = 0.15;
-};
 
 /// What the simulator holds against a run.
 Mistake objection(const sim::Profile& profile);
@@ -19,7 +14,7 @@ std::string why_skipped(const Step& step);
 
 /// Checks a step, times it, and checks it again. On the simulator it runs once, with the hazard
 /// checks, and its time is an estimate.
-Result check_and_time(const Step& step, Workload& workload, Repeats repeats);
+Result check_and_time(const Step& step, Workload& workload, gpu::Repeats repeats);
 
 /// Only checks it.
 inline Result check(const Step& step, Workload& workload) {
