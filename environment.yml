@@ -15,3 +15,4 @@ dependencies:
   - libarchive=3
   - libseccomp=2
   - yaml-cpp=0.8
+  - elfutils=0.194

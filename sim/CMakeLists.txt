@@ -1,15 +1,17 @@
 # The simulated GPU, behind sim/device.hpp. A folder includes only from those listed before it.
 set(ptx body.cpp lexer.cpp module.cpp reader.cpp)
 set(core memory.cpp)
-set(probes hazards.cpp vector_clock.cpp memory_checks.cpp happens_before.cpp memory_hierarchy.cpp)
+set(probes
+  copies_in_flight.cpp doubts.cpp happens_before.cpp hazards.cpp memory_checks.cpp
+  memory_hierarchy.cpp race_advice.cpp race_check.cpp race_verdict.cpp trail.cpp vector_clock.cpp)
 set(machine
-  barriers.cpp block.cpp calls.cpp control_flow.cpp counter.cpp data_flow.cpp grid.cpp paths.cpp
-  spin_detector.cpp rendezvous.cpp warp.cpp)
+  barriers.cpp block.cpp calls.cpp control_flow.cpp counter.cpp data_flow.cpp grid.cpp labels.cpp
+  liveness.cpp paths.cpp purposes.cpp spin_detector.cpp rendezvous.cpp warp.cpp)
 set(instructions
   asynchronous.cpp atomics.cpp bits.cpp collectives.cpp comparisons.cpp control.cpp conversions.cpp
-  decoder.cpp floating.cpp integer.cpp linker.cpp loads_and_stores.cpp moves.cpp requests.cpp
-  system_calls.cpp)
-set(driver driver.cpp)
+  decoder.cpp floating.cpp fusion.cpp integer.cpp linker.cpp loads_and_stores.cpp moves.cpp
+  requests.cpp system_calls.cpp)
+set(driver driver.cpp reruns.cpp)
 
 # One archive, since `./course sim` and the grader name it in link commands of their own.
 set(sources)
@@ -29,7 +31,8 @@ set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-O2;-fvect-co
 set_source_files_properties(
   ${ptx} ${driver} probes/hazards.cpp machine/control_flow.cpp machine/data_flow.cpp
   instructions/asynchronous.cpp instructions/control.cpp instructions/decoder.cpp
-  instructions/linker.cpp instructions/system_calls.cpp
+    instructions/fusion.cpp instructions/linker.cpp instructions/system_calls.cpp
+  machine/liveness.cpp machine/purposes.cpp
   PROPERTIES COMPILE_OPTIONS -O1)
 
 add_subdirectory(explain)

@@ -81,7 +81,6 @@ struct Options {
   std::uint64_t launch_budget = 0;
   /// The most that allocations may take. Code, running blocks and the checks get as much each.
   std::uint64_t memory_bytes = std::uint64_t{4} << 30;
-  std::uint32_t output_bytes = 1 << 20;
 };
 
 /// Why the device refused a call. Each but `invalid_ptx` has the name of its `cudaError`.
@@ -115,11 +114,16 @@ struct KernelInfo {
   std::uint32_t target = 0;                               ///< 90 for `sm_90`.
 };
 
-/// A range of global memory.
-struct Region {
-  Address address = 0;
-  std::uint64_t bytes = 0;
+/// What `cudaDeviceSetLimit` sets, with an H100's defaults.
+struct Limits {
+  std::uint64_t stack_bytes = 1024;
+  std::uint64_t printf_bytes = 8'650'752;
+  std::uint64_t heap_bytes = 8 << 20;
 };
+
+/// The host writes managed memory unseen. So it starts with this in every word, a NaN as a float or
+/// a double, and a word that still has it counts as unwritten.
+constexpr std::uint32_t unwritten_word = 0xfff7a5c3;
 
 /// One kernel launch.
 struct Launch {
@@ -131,6 +135,7 @@ struct Launch {
   bool cooperative = false;
   bool cold_cache = false;           ///< First empty the modelled L2, and restart the clock.
   std::vector<std::byte> arguments;  ///< Each argument's bytes, back to back, without padding.
+  Limits limits = {};
 };
 
 /// Throws the `Error` with which a GPU would refuse the launch's sizes, if it would.
@@ -156,13 +161,17 @@ class Device {
   /// Uninitialised memory, aligned to 256 bytes. No address is handed out twice.
   virtual Address allocate(std::uint64_t bytes) = 0;
   /// Lets kernels use the caller's own memory, at its own address, until `release`: managed and
-  /// pinned memory. It counts as written. A device in another process throws `not_supported`.
+  /// pinned memory. A device in another process throws `not_supported`.
   virtual Address share(std::span<std::byte> host) = 0;
   /// Moves a variable into memory that was shared: `__managed__`. Call it before the first launch.
   virtual void move_variable(ModuleId module, std::string_view name, Address shared) = 0;
   virtual void release(Address address) = 0;
   /// The allocation that holds `address`, or an empty region.
   virtual Region find(Address address) = 0;
+  /// The parts of a region, within one allocation, that nothing has written.
+  virtual std::vector<Region> unwritten(Region region) = 0;
+  /// Gives the variables of all modules their first values again, `__managed__` ones apart.
+  virtual void reset_variables() = 0;
 
   /// Each of these throws `invalid_value` unless its ranges lie inside one allocation each.
   virtual void write(Address to, std::span<const std::byte> from) = 0;
@@ -181,6 +190,9 @@ struct Progress {
   std::uint64_t blocks_done = 0;
   std::uint64_t blocks = 0;
   std::uint64_t warp_instructions = 0;
+  std::uint64_t since_last_exit = 0;  ///< Of those: since a warp last ended.
+  SourceLine source;                  ///< Where the warp is that is running now.
+  std::string_view output;            ///< What it has printed.
 };
 
 /// The machine itself, in this process. It calls `on_progress` every few million instructions.

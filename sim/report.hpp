@@ -82,7 +82,7 @@ struct ThreadId {
   Dim3 thread;
 };
 
-/// The bugs that the checks find.
+/// What the checks find. The last three are always notes.
 enum class HazardKind : std::uint8_t {
   out_of_bounds,
   uninitialised_read,
@@ -90,29 +90,71 @@ enum class HazardKind : std::uint8_t {
   bad_mask,
   divergent_barrier,
   deadlock,
+  misaligned,
+  missing_wait,
+  failed_call,
+  lost_output,
+  host_crash,
+  partial_copy,
+  leak,
+  timing,
 };
 
 /// The name of a kind in reports: `out-of-bounds`, `race` and so on.
 constexpr std::string_view name_of(HazardKind kind) {
-  constexpr std::string_view names[] = {"out-of-bounds", "uninitialised-read", "race",
-                                        "bad-mask",      "divergent-barrier",  "deadlock"};
+  constexpr std::string_view names[] = {
+      "out-of-bounds", "uninitialised-read", "race",         "bad-mask",    "divergent-barrier",
+      "deadlock",      "misaligned",         "missing-wait", "failed-call", "lost-output",
+      "host-crash",    "partial-copy",       "leak",         "timing"};
   return names[static_cast<int>(kind)];
 }
 
-/// A bug, reported once per kind and pair of lines in a launch.
+/// A range of global memory.
+struct Region {
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+
+  std::uint64_t end() const { return address + bytes; }
+  bool holds(std::uint64_t byte) const { return byte - address < bytes; }
+  bool operator==(const Region&) const = default;
+};
+
+/// A line that has a part in a hazard.
+struct Mention {
+  SourceLine source;
+  std::string role;  ///< "allocated here"
+};
+
+/// A bug that can change the result, reported once per kind and pair of lines. A note, which right
+/// programs have too, has the same form.
 struct Hazard {
   HazardKind kind = HazardKind::race;
-  SourceLine source;  ///< Where it showed.
-  SourceLine other;   ///< The earlier access of a race, or where others wait; else line 0.
-  std::vector<ThreadId> threads;  ///< The thread at `source`, then the one at `other` if any.
-  std::string message;            ///< What happened and what to do. It names threads, not lines.
+  SourceLine source = {};              ///< Where it showed.
+  SourceLine other = {};               ///< The earlier access of a race, or the cause; else line 0.
+  std::vector<ThreadId> threads = {};  ///< The thread at `source`, then any at `other`.
+  std::string message = {};            ///< What happened. It names threads, not lines.
+  std::string advice = {};             ///< The cause, and what to do.
+  std::string other_role = "the other access is here";
+  std::vector<Mention> related = {};
+  Region touched = {};  ///< The bytes of a bad access. The runtime knows their history.
+};
+
+/// The global memory that a launch or a copy touched. Each list is in order, without overlaps.
+struct Footprint {
+  enum Use : std::uint8_t { read, written, read_atomically, written_atomically };
+  std::array<std::vector<Region>, 4> regions = {};  ///< By `Use`.
+  bool has_fences = false;  ///< With atomics, these can order it with a launch that runs beside it.
+
+  static constexpr bool writes(std::size_t use) { return use % 2 == 1; }
+  static constexpr bool is_atomic(std::size_t use) { return use >= read_atomically; }
+  bool operator==(const Footprint&) const = default;
 };
 
 /// Why a launch ended before its last thread did.
 enum class StopKind : std::uint8_t {
   none,
-  illegal_address,  ///< Comes with an `out-of-bounds` hazard, checks on or off.
-  misaligned_address,
+  illegal_address,     ///< Comes with an `out-of-bounds` hazard, checks on or off.
+  misaligned_address,  ///< Likewise, with a `misaligned` hazard.
   trap,
   assertion,
   deadlock,  ///< Comes with a `deadlock`, `bad-mask` or `divergent-barrier` hazard.
@@ -120,6 +162,7 @@ enum class StopKind : std::uint8_t {
   stack_overflow,
   unsupported,
   out_of_memory,  ///< The simulator's own limit, `Options::memory_bytes`.
+  interrupted,    ///< By Ctrl-C.
 };
 
 /// The early end of a launch.
@@ -176,10 +219,15 @@ struct LaunchReport {
   Counts counts;
   std::vector<LineCounts> lines;  ///< Each line that ran, once.
   std::vector<Hazard> hazards;
+  std::vector<Hazard> notes;
+  Footprint footprint;  ///< Empty with checks off.
   std::vector<WarpTrace> traces;
   Timing timing;
   Stop stop;
-  std::string output;  ///< What `printf` wrote, up to `Options::output_bytes`.
+  std::string output;             ///< What `printf` wrote, up to `Limits::printf_bytes`.
+  std::uint64_t lost_prints = 0;  ///< The calls that found no room.
+  SourceLine print_source;        ///< The last `printf` that ran.
+  bool used_heap = false;         ///< It called `malloc`.
 };
 
 }  // namespace sim

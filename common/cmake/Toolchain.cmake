@@ -14,6 +14,11 @@ find_package(CLI11 2 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(Threads REQUIRED)
+find_path(LIBDW_INCLUDE_DIR elfutils/libdwfl.h REQUIRED)
+find_library(LIBDW_LIBRARY dw REQUIRED)
+add_library(libdw SHARED IMPORTED)
+set_target_properties(libdw PROPERTIES
+  IMPORTED_LOCATION ${LIBDW_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${LIBDW_INCLUDE_DIR})
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)  # Its name before 0.8.
   add_library(yaml-cpp::yaml-cpp INTERFACE IMPORTED)
@@ -58,7 +63,14 @@ set(CMAKE_CUDA_USE_RESPONSE_FILE_FOR_INCLUDES OFF)
 string(REPLACE "-march=nocona" "" CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
 
 # The simulator reads the PTX inside each executable, and names source lines in its reports.
-add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;--no-compress>")
+# For the lines of host code, each call of the runtime has to stay a call, and stay where it is.
+set(WARPLOOPS_HOST_LINES -Xcompiler=-g1,-fno-optimize-sibling-calls)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  string(APPEND WARPLOOPS_HOST_LINES ,-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf)
+endif()
+foreach(flag -lineinfo --no-compress ${WARPLOOPS_HOST_LINES})
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${flag}>")
+endforeach()
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")

@@ -22,6 +22,9 @@ std::string percent(double share);
 /// "987", "1.25M": at most five columns.
 std::string amount(double count);
 
+/// "no room" as "No room."
+std::string sentence(std::string text);
+
 std::vector<std::string> split(const std::string& text, char separator);
 
 /// Continues a line that has `indent` columns already, and ends it. It is broken between words to

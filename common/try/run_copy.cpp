@@ -93,8 +93,6 @@ Run run_on_simulator(const std::filesystem::path& object, int size, std::uint32_
     result.verdict = unsupported ? Verdict::skipped : Verdict::wrong;
     result.remark = *objection;
     result.time.reset();
-  } else if (!profile.refusals.empty() && result.verdict == Verdict::wrong) {
-    result.remark = "a launch was refused: " + profile.refusals.front();
   } else if (result.time && result.profile->launches() == 0) {
     result.remark = "launches no kernel, so there is nothing to count";
     result.time.reset();

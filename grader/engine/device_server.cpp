@@ -27,7 +27,6 @@ double thread_seconds() {
 sim::Options machine_options() {
   sim::Options options = sim::scaled_to(multiprocessors);
   options.memory_bytes = std::uint64_t{128} << 20;
-  options.output_bytes = max_output_bytes;
 
   return options;
 }
@@ -201,13 +200,17 @@ void DeviceServer::launch(const Message& request) {
                                                .blocks_per_multiprocessor = number(8),
                                                .cooperative = number(9) != 0,
                                                .cold_cache = trial_.profile.kernels.empty(),
-                                               .arguments = {arguments.begin(), arguments.end()}});
+                                               .arguments = {arguments.begin(), arguments.end()},
+                                               .limits = {.printf_bytes = max_output_bytes}});
   instructions_ += report.counts.warp_instructions + report.counts.polling_instructions;
 
   for (sim::LineCounts& line : report.lines) locate(line.source);
-  for (sim::Hazard& hazard : report.hazards) {
-    locate(hazard.source);
-    locate(hazard.other);
+  for (std::vector<sim::Hazard>* hazards : {&report.hazards, &report.notes}) {
+    for (sim::Hazard& hazard : *hazards) {
+      locate(hazard.source);
+      locate(hazard.other);
+      for (sim::Mention& mention : hazard.related) locate(mention.source);
+    }
   }
   locate(report.stop.source);
   trial_.profile.add(report);

@@ -7,6 +7,8 @@
 
 #include "grader/runner/channel.hpp"
 #include "grader/runner/runner.hpp"
+#include "sim/explain/hazard_text.hpp"
+#include "sim/runtime/host/host_lines.hpp"
 #include "sim/runtime/session.hpp"
 
 namespace marking {
@@ -52,6 +54,12 @@ class RemoteDevice final : public sim::Device {
   void release(sim::Address address) override { ask({Subject::release, {address}}); }
   sim::Region find(sim::Address address) override {
     return ask_for_region({Subject::find, {address}});
+  }
+
+  /// What is written would tell the host about the input.
+  std::vector<sim::Region> unwritten(sim::Region /*region*/) override { return {}; }
+  void reset_variables() override {
+    throw sim::Error(sim::ErrorCode::not_supported, "cudaDeviceReset would free the lab's arrays");
   }
 
   void write(sim::Address to, std::span<const std::byte> from) override {
@@ -104,11 +112,9 @@ class RemoteDevice final : public sim::Device {
 };
 
 /// What went wrong on this side of the channel, where the marker cannot see it.
-std::string complaint(const sim::Profile& profile, cudaError_t status) {
+std::string complaint(const sim::Profile& profile) {
   if (profile.stop) return profile.stop.message;
-  if (!profile.refusals.empty()) return "a GPU would refuse the launch: " + profile.refusals[0];
-  if (status != cudaSuccess) return std::string("a CUDA call failed: ") + cudaGetErrorName(status);
-  return {};
+  return profile.hazards.empty() ? "" : sim::explanation(profile.hazards.front());
 }
 
 }  // namespace
@@ -121,9 +127,12 @@ int run_on_simulator(CallSolve call_solve) {
   sim::Recording recording;
   while (true) {  // The marker ends this process when it has seen enough.
     call_solve(order.numbers.data());
-    const cudaError_t status = cudaGetLastError();
-    order = channel.ask({Subject::solved, {}, complaint(recording.take(), status)});
+    order = channel.ask({Subject::solved, {}, complaint(recording.take())});
+    cudaGetLastError();  // The next input starts afresh.
   }
 }
 
 }  // namespace marking
+
+// The sandbox lets a submission read no files, its own executable included.
+std::vector<sim::SourceLine> sim::runtime::lines_at(const void* /*instruction*/) { return {}; }

@@ -9,8 +9,10 @@ warploops_add_module(sim_command SOURCES build.cpp run.cpp
   LIBRARIES warploops_sim_journal warploops_toolchain)
 target_compile_definitions(warploops_sim_command PRIVATE
   JOURNAL_WRITER="$<TARGET_OBJECTS:warploops_sim_journal_writer>"
-  JOURNAL_LIBRARY="$<TARGET_FILE:warploops_sim_journal>")
-add_dependencies(warploops_sim_command warploops_sim_journal_writer)
+  JOURNAL_LIBRARY="$<TARGET_FILE:warploops_sim_journal>"
+  HOST_LINES="$<TARGET_FILE:warploops_sim_host_lines>" LIBDW="$<TARGET_FILE:libdw>"
+  LIBDW_FOLDER="$<TARGET_FILE_DIR:libdw>")
+add_dependencies(warploops_sim_command warploops_sim_journal_writer warploops_sim_host_lines)
 
 # `./course sim`.
 add_executable(warploops_sim main.cpp report_json.cpp)

@@ -29,7 +29,8 @@ support::Outcome link(const fs::path& object, const fs::path& executable, toolch
                       support::Output output) {
   support::Words inputs = {object};
   if (target == toolchain::Target::simulator) {
-    inputs.insert(inputs.end(), {JOURNAL_WRITER, JOURNAL_LIBRARY});
+    inputs.insert(inputs.end(), {JOURNAL_WRITER, JOURNAL_LIBRARY, HOST_LINES, LIBDW, "-Xlinker",
+                                 "-rpath", "-Xlinker", LIBDW_FOLDER});
   }
   return support::run({toolchain::link_command(inputs, executable, target), output});
 }

@@ -33,12 +33,14 @@ void from_json(const json& entry, T& value) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, source, counts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ThreadId, block, thread)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hazard, kind, source, other, threads, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mention, source, role)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hazard, kind, source, other, threads, message, advice,
+                                   other_role, related)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stop, kind, source, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpTrace, block, warp, steps, truncated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, path_cycles, dram_sectors, hottest_atomic,
                                    multiprocessors)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, kernel, grid, block, counts, lines, hazards,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, kernel, grid, block, counts, lines, hazards, notes,
                                    traces, timing, stop)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operation, kind, from_graph, bytes, nodes)
 
@@ -67,9 +69,16 @@ std::string refusal_entry(const std::string& reason) { return line_of({{"refusal
 
 std::string stop_entry(const Stop& stop) { return line_of({{"stop", stop}}); }
 
+std::string finding_entry(const Hazard& hazard, Level level) {
+  return line_of({{"finding", hazard}, {"level", level}});
+}
+
 void replay(std::string_view entry, Profile& profile) {
   const json parsed = json::parse(entry, nullptr, false);
-  if (parsed.contains("launch")) profile.add(parsed["launch"], parsed["from_graph"]);
+  if (parsed.contains("launch")) {
+    profile.add(parsed["launch"].get<LaunchReport>(), parsed["from_graph"]);
+  }
+  if (parsed.contains("finding")) profile.add(parsed["finding"].get<Hazard>(), parsed["level"]);
   if (parsed.contains("move")) profile.operations.push_back(parsed["move"]);
   if (parsed.contains("refusal")) profile.add_refusal(parsed["refusal"]);
   if (parsed.contains("stop")) profile.add_stop(parsed["stop"]);

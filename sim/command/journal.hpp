@@ -27,6 +27,7 @@ std::string launch_entry(const LaunchReport& report, bool from_graph);
 std::string move_entry(const Operation& operation);
 std::string refusal_entry(const std::string& reason);
 std::string stop_entry(const Stop& stop);
+std::string finding_entry(const Hazard& hazard, Level level);
 
 /// Adds an entry to a profile. One that was cut short by a crash is left out.
 void replay(std::string_view entry, Profile& profile);

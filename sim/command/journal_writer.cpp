@@ -32,6 +32,10 @@ class JournalWriter final : Observer {
     exit_unless_gpu_has_error_for(stop);
   }
 
+  void found(const Hazard& hazard, Level level) override { write(finding_entry(hazard, level)); }
+
+  bool outlives_program() const override { return true; }
+
   void write(const std::string& entry) {
     std::fputs(entry.c_str(), pipe_);
     std::fflush(pipe_);

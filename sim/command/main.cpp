@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <csignal>
+
 #include <exception>
 #include <filesystem>
 #include <string>
@@ -94,38 +94,21 @@ Simulation build_and_run(const Request& request) {
   return run_on_simulator(words, request.options);
 }
 
-/// Host code has no line table here. The first line that names the call will have to do.
-void place_unsupported_call(Stop& stop, const std::filesystem::path& source) {
-  const std::size_t name_begin = stop.message.find("cuda");
-  if (stop.kind != StopKind::unsupported || stop.source.line != 0) return;
-  if (name_begin == std::string::npos) return;
-  const std::string name =
-      stop.message.substr(name_begin, stop.message.find_first_of(" _:", name_begin) - name_begin);
-  const std::vector<std::string> lines = source_lines(source);
-  for (std::uint32_t i = 0; i < lines.size() && stop.source.line == 0; ++i) {
-    if (lines[i].find(name) < lines[i].find("//"))
-      stop.source = {std::filesystem::absolute(source), i + 1};
-  }
-}
-
 void print_report(const Request& request, const Profile& profile, const support::Outcome& outcome) {
   if (!request.quiet && !profile.kernels.empty()) {
     fmt::print(stderr, "\n{}\n", kernel_table(profile, request.options.multiprocessors));
   }
-  for (const std::string& reason : profile.refusals) {
-    fmt::print(stderr, "warploops: a launch was refused, as it would be on a GPU\n{}",
-               paragraph(reason));
-  }
-  fmt::print(stderr, "{}", problems_text(profile));
-  if (outcome.exit_code == 128 + SIGSEGV) {
-    fmt::print(stderr, "warploops: host code crashed. Did it follow a pointer from cudaMalloc?\n");
-  }
-  const std::size_t hazards = profile.hazards.size();
-  if (request.quiet && profile.clean() && outcome.exit_code == 0) return;
-  fmt::print(stderr, "warploops: {} launch{} on the simulator, {} hazard{}{}; the program {}\n",
-             profile.launches(), profile.launches() == 1 ? "" : "es", hazards,
-             hazards == 1 ? "" : "s", request.options.checks ? "" : " (checks off)",
-             outcome.ending);
+  if (request.quiet && profile.clean() && profile.notes.empty() && outcome.exit_code == 0) return;
+  // What fails the run comes last, where the eye falls.
+  fmt::print(stderr, "{}{}", notes_text(profile), problems_text(profile));
+  const auto count = [](std::size_t number, const char* one, const char* many) {
+    return fmt::format("{} {}", number, number == 1 ? one : many);
+  };
+  fmt::print(stderr, "warploops: {} on the simulator, {}{}{}; the program {}\n",
+             count(profile.launches(), "launch", "launches"),
+             count(profile.hazards.size(), "hazard", "hazards"),
+             profile.notes.empty() ? "" : ", " + count(profile.notes.size(), "note", "notes"),
+             request.options.checks ? "" : " (checks off)", outcome.ending);
 }
 
 void explain_kernels(const Request& request, Profile profile) {
@@ -155,8 +138,8 @@ int simulate(const Request& request) {
       throw std::runtime_error(file + ": that would overwrite the program");
     }
   }
-  auto [outcome, profile] = build_and_run(request);
-  place_unsupported_call(profile.stop, request.source);
+  const auto [outcome, profile] = build_and_run(request);
+
   if (!request.json_file.empty()) {
     support::write_file(request.json_file,
                         report_json(profile, request.options.multiprocessors, outcome));

@@ -42,11 +42,21 @@ Json json_of(const Hazard& hazard) {
   for (const auto& [block, thread] : hazard.threads) {
     threads.push_back({{"block", json_of(block)}, {"thread", json_of(thread)}});
   }
+  Json related = Json::array();
+  for (const auto& [source, role] : mentions(hazard))
+    related.push_back(joined({json_of(source), {{"role", role}}}));
   return joined({{{"kind", name_of(hazard.kind)}},
                  json_of(hazard.source),
                  {{"other", hazard.other.line == 0 ? Json() : json_of(hazard.other)},
+                  {"related", related},
                   {"threads", threads},
-                  {"message", hazard.message}}});
+                  {"message", explanation(hazard)}}});
+}
+
+Json json_of(const std::vector<Hazard>& hazards) {
+  Json all = Json::array();
+  for (const Hazard& hazard : hazards) all.push_back(json_of(hazard));
+  return all;
 }
 
 Json json_of(const Stop& stop) {
@@ -75,12 +85,11 @@ std::string report_json(const Profile& profile, std::uint32_t multiprocessors,
       lines.push_back(joined({{{"kernel", kernel.name}}, json_of(source), json_of(counts)}));
     }
   }
-  Json hazards = Json::array();
-  for (const Hazard& hazard : profile.hazards) hazards.push_back(json_of(hazard));
 
   const Json report = joined({{{"exit_code", outcome.exit_code},
                                {"program", outcome.ending},
-                               {"hazards", hazards},
+                               {"hazards", json_of(profile.hazards)},
+                               {"notes", json_of(profile.notes)},
                                {"stop", json_of(profile.stop)},
                                {"refused_launches", profile.refusals},
                                {"multiprocessors", multiprocessors}},

@@ -48,7 +48,7 @@ Simulation run_on_simulator(const support::Words& words, const Options& options,
 
   support::Outcome outcome = child.wait();
   if (!gpu_has_error_for(profile.stop.kind)) outcome.ending = "was stopped";
-  if (!profile.hazards.empty() && outcome.succeeded()) outcome.exit_code = 1;
+  if (!profile.clean() && outcome.succeeded()) outcome.exit_code = 1;
   return {std::move(outcome), std::move(profile)};
 }
 

@@ -8,8 +8,8 @@ namespace sim::command {
 
 /// One run of a program on the simulator.
 struct Simulation {
-  /// The exit code is 1 in place of 0 after a hazard. Where a GPU would have hung, the ending is
-  /// "was stopped".
+  /// The exit code is 1 in place of 0 after a hazard or a stop. Where a GPU would have hung, the
+  /// ending is "was stopped".
   support::Outcome outcome;
   Profile profile{};  ///< All that it did, however it ended.
 };

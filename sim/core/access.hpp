@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "sim/ptx/module.hpp"
 
@@ -32,7 +33,29 @@ struct Access {
   bool polls = false;               ///< Such a read on which a branch depends.
   std::uint8_t computed_with = 0;   ///< The elements that are used for more than copying.
 
+  bool is_asynchronous = false;  ///< The store of a `cp.async`.
+  bool is_idle = false;          ///< An atomic that adds 0, or the like: it is there to read.
+
+  // What it is for, as `classify_accesses` makes out.
+  bool decides = false;    ///< A branch depends on what it reads.
+  bool spins = false;      ///< It reads the same place again until it likes the value.
+  bool peeks = false;      ///< What it reads goes into, or decides on, a write to the same place.
+  bool is_update = false;  ///< The store that follows such a read.
+  bool is_signal = false;  ///< A sync read that may tell the thread that something is done.
+  bool is_data = false;    ///< A sync read whose value is believed: it is not its own flag.
+
+  std::uint32_t id = 0;    ///< Its place in `KernelHabits::accesses`.
+  std::uint32_t line = 0;  ///< That of its instruction.
+
   std::uint32_t bytes() const { return std::uint32_t{element_bytes} * elements; }
+};
+
+/// How a kernel touches memory.
+struct KernelHabits {
+  std::vector<Access> accesses;
+  bool has_sync_reads = false;
+  bool has_partial_barriers = false;  ///< Of some of a warp's lanes, or of a block's warps.
+  bool spins_on_shared = false;       ///< With `volatile`.
 };
 
 }  // namespace sim::machine

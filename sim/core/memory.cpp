@@ -38,6 +38,7 @@ Segment& Memory::share(std::span<std::byte> host) {
   segment.base = base;
   segment.bytes = host.size();
   segment.data = host.data();
+  segment.is_hosts = segment.host_can_see = true;
   return segment;
 }
 

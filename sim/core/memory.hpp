@@ -6,10 +6,12 @@
 #include <map>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "sim/core/access.hpp"
 #include "sim/core/shadow_memory.hpp"
 #include "sim/core/storage.hpp"
+#include "sim/core/written_bytes.hpp"
 #include "sim/device.hpp"
 
 namespace sim::machine {
@@ -35,6 +37,12 @@ constexpr Address of(Space space) {
 }
 }  // namespace window
 
+/// The bytes of a segment that the running launch has used in one way.
+struct Touched {
+  Storage<std::uint64_t> words;
+  std::vector<std::uint32_t> used;  ///< The words that are not 0.
+};
+
 /// One allocation or variable, with what the checks know about it.
 struct Segment {
   Address base = 0;
@@ -45,15 +53,25 @@ struct Segment {
   /// Stands for `base` in the models of caches and time: see `Memory::map`. 0 until it is mapped.
   Address physical_base = 0;
   bool from_heap = false;        ///< A kernel called `malloc` for it.
+  bool is_hosts = false;         ///< Managed or pinned memory.
+  bool host_can_see = false;     ///< It outlasts a launch, and is not on the heap.
   std::uint64_t written_in = 0;  ///< The last launch that stored to it.
   Storage<std::byte> owned;
   WrittenBytes written;
   ShadowMemory shadow;
+  std::array<Touched, 4> touched;     ///< By `Footprint::Use`.
+  std::uint64_t words_in_flight = 0;  ///< Those that `cp.async` is filling: how many, and which.
+  Storage<std::uint8_t> in_flight;
 
   bool holds(Address address, std::uint64_t count) const {
     return address - base < bytes && count <= bytes - (address - base);
   }
   std::byte* at(Address address) const { return data + (address - base); }
+  /// Whether the word around this offset is one of managed memory that nobody has written.
+  bool has_unwritten_word(std::uint64_t offset) const {
+    const Address word = (base + offset) & ~Address{3};
+    return is_hosts && holds(word, 4) && std::memcmp(at(word), &unwritten_word, 4) == 0;
+  }
 };
 
 /// Reads a value of up to 8 bytes, extended with its sign if its type has one.
@@ -80,6 +98,11 @@ class Memory {
     Segment*& recent = recent_[(address / spacing) % recent_.size()];
     if (recent == nullptr || !recent->holds(address, 1)) recent = search(address);
     return recent;
+  }
+
+  /// Whether the address was once handed out, or lies near one that was.
+  bool was_allocated(Address address) const {
+    return address - window::global < next_ - window::global;
   }
 
   /// The segment that a stray address was probably meant for, or null.

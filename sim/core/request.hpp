@@ -18,7 +18,7 @@ struct Request {
     same,         ///< All lanes on one address.
   };
   const Access* access = nullptr;
-  std::uint32_t line = 0;
+
   bool in_library = false;  ///< Made by CUB, Thrust or cooperative groups.
   Segment* segment = nullptr;
   Lanes lanes = 0;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <new>
 #include <span>
+#include <utility>
 
 namespace sim::machine {
 
@@ -50,7 +51,10 @@ template <class T>
 class Storage {
  public:
   Storage() = default;
-  Storage(Quota& quota, std::uint64_t size) : charge_(quota, size * sizeof(T)), size_(size) {
+  Storage(Quota& quota, std::uint64_t size) : Storage(size, Charge(quota, size * sizeof(T))) {}
+  /// Without a charge, the owner has to pay for the part that it touches.
+  explicit Storage(std::uint64_t size, Charge charge = {})
+      : charge_(std::move(charge)), size_(size) {
     constexpr std::size_t line = 64;
     std::size_t room = (size * sizeof(T)) + line;
     void* start = std::calloc(room, 1);

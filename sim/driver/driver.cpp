@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "sim/device.hpp"
+#include "sim/driver/reruns.hpp"
 #include "sim/instructions/linker.hpp"
-#include "sim/machine/grid.hpp"
 
 namespace sim::machine {
 namespace {
@@ -23,6 +23,7 @@ bool fits(Dim3 size, Dim3 limit) {
 struct Kernel {
   DecodedKernel decoded;
   KernelInfo info;
+  Effort effort;
 };
 
 KernelInfo describe(const DecodedKernel& kernel, const ptx::Module& module) {
@@ -60,6 +61,22 @@ std::vector<std::byte> pass_arguments(DecodedKernel& kernel, std::span<const std
     }
   }
   return laid_out;
+}
+
+std::vector<Region> unwritten_parts(const Segment& segment, Region region) {
+  std::vector<Region> parts;
+  const std::uint64_t offset = region.address - segment.base;
+  if (segment.is_hosts) {
+    for (std::uint64_t at = -region.address % 4; at + 4 <= region.bytes; at += 4) {
+      if (segment.has_unwritten_word(offset + at)) append_regions(parts, region.address + at, 15);
+    }
+  } else if (!segment.written.all()) {
+    for_each_word(offset, region.bytes, [&](std::uint64_t word, std::uint64_t bits) {
+      append_regions(parts, segment.base + (word * bytes_per_word),
+                     bits & ~segment.written.word(word));
+    });
+  }
+  return parts;
 }
 
 class Driver final : public Device {
@@ -146,6 +163,15 @@ class Driver final : public Device {
     return segment == nullptr ? Region{} : Region{segment->base, segment->bytes};
   }
 
+  std::vector<Region> unwritten(Region region) override {
+    if (region.bytes == 0) return {};
+    return unwritten_parts(holding(region.address, region.bytes), region);
+  }
+
+  void reset_variables() override {
+    for (const LoadedModule& module : modules_) initialise_variables(module, true);
+  }
+
   void write(Address to, std::span<const std::byte> from) override {
     if (from.empty()) return;
     Segment& segment = holding(to, from.size());
@@ -161,8 +187,15 @@ class Driver final : public Device {
     if (bytes == 0) return;
     Segment& target = holding(to, bytes);
     const Segment& source = holding(from, bytes);
+    const std::vector<Region> gaps = unwritten_parts(source, {from, bytes});
     std::memmove(target.at(to), source.at(from), bytes);
-    target.written.mark_like(to - target.base, source.written, from - source.base, bytes);
+    // What was unwritten stays so in the copy.
+    std::uint64_t done = 0;
+    for (const Region& gap : gaps) {
+      target.written.mark(to + done - target.base, gap.address - from - done);
+      done = gap.end() - from;
+    }
+    target.written.mark(to + done - target.base, bytes - done);
   }
 
   void fill(Address to, std::byte value, std::uint64_t bytes) override {
@@ -181,7 +214,19 @@ class Driver final : public Device {
       hardware_.logical_time = 0;
       memory().forget_accesses();
     }
-    return Grid(hardware_, kernel.decoded, launch, arguments, block_slots).run();
+    ++hardware_.launches;
+    if (launch.cold_cache) {
+      // Nothing that ran before may change this launch's figures, or those of the ones after it.
+      memory().unmap_all();
+      hardware_.cycles = 0;
+      ++hardware_.cold_starts;
+    }
+    hardware_.hierarchy.start_launch(hardware_.options, launch.cold_cache);
+    hardware_.store_times.start_launch(kernel.decoded.polls);
+    LaunchReport report =
+        run_and_rerun(hardware_, kernel.decoded, launch, {arguments, block_slots}, kernel.effort);
+    hardware_.hierarchy.finish(report.timing);
+    return report;
   }
 
  private:
@@ -202,7 +247,9 @@ class Driver final : public Device {
 
   Segment& allocate_segment(std::uint64_t bytes, bool counts_as_written) {
     try {
-      return memory().allocate(bytes, counts_as_written);
+      Segment& segment = memory().allocate(bytes, counts_as_written);
+      segment.host_can_see = true;
+      return segment;
     } catch (const std::bad_alloc&) {
       throw Error(ErrorCode::memory_allocation,
                   "no room for " + std::to_string(bytes) + " more bytes in the simulator's " +
@@ -217,13 +264,14 @@ class Driver final : public Device {
     return *segment;
   }
 
-  void initialise_variables(const LoadedModule& module) {
+  void initialise_variables(const LoadedModule& module, bool clears = false) {
     for (std::size_t index = 0; index < module.addresses.size(); ++index) {
       const ptx::Variable& variable = module.syntax.variables[index];
       Segment* segment = memory().find(module.addresses[index]);
-      if (segment == nullptr) continue;
+      if (segment == nullptr || segment->is_hosts) continue;
       segment->name = variable.name;
       segment->space = variable.space;
+      if (clears) fill(segment->base, {}, segment->bytes);
       write(segment->base, variable.initial);
     }
     relocate(module);
@@ -271,11 +319,18 @@ namespace sim {
 void check_launch(const Launch& launch, const KernelInfo& kernel) {
   using machine::fits;
   using machine::require;
+  require(launch.grid.count() != 0, ErrorCode::invalid_configuration,
+          "the grid has no blocks. Round their number up, as in (n + threads - 1) / threads, and "
+          "launch nothing if n is 0");
   require(fits(launch.grid, limits::grid), ErrorCode::invalid_configuration,
           "a grid has 1 to 2^31 - 1 blocks along x, and 1 to 65,535 along y and z");
-  require(fits(launch.block, limits::block) && launch.block.count() <= limits::threads_per_block,
-          ErrorCode::invalid_configuration,
-          "a block has 1 to 1,024 threads, and at most 64 along z");
+  if (!fits(launch.block, limits::block) || launch.block.count() > limits::threads_per_block) {
+    const bool looks_swapped = launch.grid.count() % 32 == 0 && launch.grid.count() <= 1024;
+    throw Error(ErrorCode::invalid_configuration,
+                "a block has 1 to 1,024 threads, and at most 64 along z, but this one has " +
+                    std::to_string(launch.block.count()) +
+                    (looks_swapped ? ". In <<<blocks, threads>>> the blocks come first" : ""));
+  }
   const auto threads = static_cast<std::uint32_t>(launch.block.count());
   require(threads <= kernel.max_threads, ErrorCode::invalid_value,
           "the block has more threads than the kernel's __launch_bounds__ allow");

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "sim/explain/source.hpp"
 #include "support/text.hpp"
 
@@ -14,12 +16,12 @@ std::string quoted_line(const SourceLine& source) {
   return clip(fmt::format("{:>7} | {}", source.line, text), support::text_columns) + '\n';
 }
 
-std::string heading(const SourceLine& source, std::string_view kind) {
-  if (source.line == 0) return fmt::format("warploops: {}\n", kind);
-  return fmt::format("{}: {}\n{}", place(source), kind, quoted_line(source));
-}
-
 }  // namespace
+
+std::string heading(const SourceLine& source, std::string_view title) {
+  if (source.line == 0) return fmt::format("warploops: {}\n", title);
+  return fmt::format("{}: {}\n{}", place(source), title, quoted_line(source));
+}
 
 std::string_view name_of(StopKind kind) {
   switch (kind) {
@@ -34,23 +36,47 @@ std::string_view name_of(StopKind kind) {
     case StopKind::stack_overflow: return "stack-overflow";
     case StopKind::unsupported: return "unsupported";
     case StopKind::out_of_memory: return "out-of-memory";
+    case StopKind::interrupted: return "interrupted";
       // clang-format on
   }
   return "unknown";
 }
 
-std::string hazard_text(const Hazard& hazard) {
-  std::string text = heading(hazard.source, name_of(hazard.kind));
-  if (hazard.other.line != 0 && hazard.other != hazard.source) {
-    text += heading(hazard.other, hazard.kind == HazardKind::race ? "the other access is here"
-                                                                  : "the others are here");
-  }
-  return text + paragraph(hazard.message);
+std::string explanation(const Hazard& hazard) {
+  return hazard.advice.empty() ? hazard.message : hazard.message + ' ' + hazard.advice;
+}
+
+std::vector<Mention> mentions(const Hazard& hazard) {
+  std::vector<Mention> all;
+  const auto add = [&](const Mention& mention) {
+    if (mention.source.line == 0 || mention.source == hazard.source) return;
+    if (std::ranges::count(all, mention.source, &Mention::source) == 0) all.push_back(mention);
+  };
+  add({hazard.other, hazard.other_role});
+  std::ranges::for_each(hazard.related, add);
+  return all;
+}
+
+std::string hazard_text(const Hazard& hazard, Level level) {
+  std::string text =
+      heading(hazard.source,
+              fmt::format("{}{}", level == Level::note ? "note: " : "", name_of(hazard.kind)));
+  for (const auto& [source, role] : mentions(hazard)) text += heading(source, role);
+  return text + paragraph(explanation(hazard));
 }
 
 std::string stop_text(const Stop& stop) {
-  if (!stop || stop.kind == StopKind::illegal_address || stop.kind == StopKind::deadlock) return {};
+  const bool has_hazard = stop.kind == StopKind::illegal_address ||
+                          stop.kind == StopKind::misaligned_address ||
+                          stop.kind == StopKind::deadlock;
+  if (!stop || has_hazard) return {};
   return heading(stop.source, name_of(stop.kind)) + paragraph(stop.message);
+}
+
+std::string notes_text(const Profile& profile) {
+  std::string text;
+  for (const Hazard& note : profile.notes) text += hazard_text(note, Level::note);
+  return text;
 }
 
 std::string problems_text(const Profile& profile) {

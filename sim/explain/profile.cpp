@@ -51,11 +51,24 @@ void Profile::add(const LaunchReport& report, bool from_graph) {
                         .block = report.block,
                         .counts = report.counts,
                         .timing = report.timing});
-  for (const Hazard& hazard : report.hazards) {
-    const auto is_repeat = [&](const Hazard& known) { return same_bug(known, hazard); };
-    if (std::ranges::none_of(hazards, is_repeat)) hazards.push_back(hazard);
-  }
+  for (const Hazard& hazard : report.hazards) add(hazard, Level::hazard);
+  for (const Hazard& note : report.notes) add(note, Level::note);
   add_stop(report.stop);
+}
+
+void Profile::add(const Hazard& hazard, Level level) {
+  const auto is_repeat = [&](const Hazard& known) { return same_bug(known, hazard); };
+  if (std::ranges::any_of(hazards, is_repeat)) return;
+  if (level == Level::note) {
+    if (std::ranges::none_of(notes, is_repeat)) notes.push_back(hazard);
+    return;
+  }
+  std::erase_if(notes, is_repeat);
+  // A failed call is reported late, and is likely to be the cause of the rest.
+  const auto is_later = [&](const Hazard& known) {
+    return hazard.kind == HazardKind::failed_call && known.kind != hazard.kind;
+  };
+  hazards.insert(std::ranges::find_if(hazards, is_later), hazard);
 }
 
 void Profile::add_stop(const Stop& another) {
@@ -88,7 +101,7 @@ Profile Profile::timed_part() const {
   };
   const auto start = next_event(operations.begin());
   const auto first = start == operations.end() ? operations.begin() : start + 1;
-  Profile part = {{first, next_event(first)}, {}, hazards, refusals, stop};
+  Profile part = {{first, next_event(first)}, {}, hazards, refusals, stop, notes};
   for (Operation& operation : part.operations) {
     if (operation.kind != OperationKind::launch) continue;
     operation.kernel =

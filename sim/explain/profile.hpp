@@ -42,6 +42,9 @@ struct KernelProfile {
   std::vector<WarpTrace> traces;
 };
 
+/// A hazard can change the result, and fails the run. Right programs have notes too.
+enum class Level : std::uint8_t { hazard, note };
+
 /// What a stretch of a program did on the simulator.
 struct Profile {
   std::vector<Operation> operations;   ///< In the order in which they ran.
@@ -49,8 +52,10 @@ struct Profile {
   std::vector<Hazard> hazards;         ///< Once per kind and pair of lines.
   std::vector<std::string> refusals;   ///< Why launches were refused, each reason once.
   Stop stop;                           ///< The early end of a launch, if any: the last one.
+  std::vector<Hazard> notes = {};      ///< Once each, without those that are hazards too.
 
   void add(const LaunchReport& report, bool from_graph = false);
+  void add(const Hazard& hazard, Level level);
   void add_refusal(const std::string& reason);
   void add_stop(const Stop& another);
 

@@ -1,5 +1,5 @@
-// `mbarrier` and `cp.async`. A copy is done at once, which is one of the orders that a GPU may
-// choose.
+// `mbarrier` and `cp.async`. A copy is done at once, but the checks know it as in flight until it
+// has been waited for.
 #include <algorithm>
 #include <cstring>
 
@@ -36,6 +36,77 @@ void update(Warp& warp, const Instruction& instruction, Lanes lanes) {
 
 bool phase_is_over(u64 barrier, u64 token) { return ((barrier ^ token) & phase_bit) != 0; }
 bool parity_is_over(u64 barrier, u32 parity) { return phase_is_over(barrier, u64{parity} << 63); }
+
+Address address_in(const Warp& warp, const Instruction& access, int lane) {
+  const Address window = window::of(access.access.space);
+  const Address address = warp.get(access.sources[0], lane) + access.offset;
+  return window == 0 ? address : window + static_cast<u32>(address);
+}
+
+/// Calls `visit(copies, thread, lane)` for each lane, if the checks are on.
+template <class Visit>
+void for_each_thread(Warp& warp, Lanes lanes, Visit visit) {
+  for (const int lane : EachLane(warp.grid().options.checks ? lanes : 0)) {
+    visit(warp.block().sync().copies, (warp.index() * warp_size) + lane, lane);
+  }
+}
+
+/// An arrival that stands for the end of the thread's copies.
+template <int sign>
+void arrive_for_copies(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  for_each_thread(warp, lanes, [&](CopiesInFlight& copies, u32 thread, int lane) {
+    copies.tie_to(address_in(warp, instruction, lane), thread);
+  });
+  update<sign>(warp, instruction, lanes);
+}
+
+/// Source 0 is the barrier's generic address, and source 1 says whether its phase is over.
+void end_copies_at_barrier(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  for_each_thread(warp, lanes, [&](CopiesInFlight& copies, u32 /*thread*/, int lane) {
+    if (warp.get(instruction.sources[1], lane) != 0) {
+      copies.wait_for(warp.get(instruction.sources[0], lane));
+    }
+  });
+}
+
+void commit_group(Warp& warp, const Instruction& /*instruction*/, Lanes lanes) {
+  for_each_thread(warp, lanes,
+                  [](CopiesInFlight& copies, u32 thread, int) { copies.commit(thread); });
+}
+
+/// The variant is the age from which a copy is waited for.
+void wait_for_groups(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  for_each_thread(warp, lanes, [&](CopiesInFlight& copies, u32 thread, int) {
+    for (const auto& copy : copies.wait_for_groups(thread, instruction.variant, instruction.line)) {
+      warp.grid().checks.check_copy(warp.sync(), copy, true);
+    }
+  });
+}
+
+/// The store of a copy that is whole and aligned.
+void store_asynchronously(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  store_handler({})(warp, instruction, lanes);
+  const Access& access = instruction.access;
+  for_each_thread(warp, lanes, [&](CopiesInFlight& copies, u32 thread, int lane) {
+    const Address to = address_in(warp, instruction, lane);
+    Segment& target = segment_holding(warp, instruction, access, lane, to, access.bytes());
+    if (target.space != Space::shared) return;
+    copies.start(warp.grid().memory.checks_quota(),
+                 {&target, to - target.base, access.bytes(), &access, thread});
+  });
+}
+
+template <class Bits>
+u64 add_offset(Bits address, u64 offset) {
+  return address + offset;
+}
+
+Operand generic_address(Decoder& decoder, const Instruction& access) {
+  const Operand base = access.sources[0];
+  return decoder.prepare(
+      base.wide ? scalar<add_offset<u64>>() : scalar<add_offset<u32>>(),
+      {base, decoder.constant(window::of(access.access.space) + access.offset, true)});
+}
 
 /// An access to the barrier that an operand names.
 Instruction barrier_access(Decoder& decoder, std::size_t operand, Access::Kind kind, Handler run) {
@@ -83,45 +154,48 @@ void decode_mbarrier(Decoder& decoder) {
     const Operand state = load.results[0] = decoder.temporary(true);
     decoder.emit(load);
     const bool by_parity = decoder.take("parity");
+    const Operand is_over = decoder.result(0, false);
     decoder.emit((by_parity ? scalar<parity_is_over>() : scalar<phase_is_over>()).run, Unit::none,
-                 decoder.result(0, false), {state, decoder.source(2, !by_parity)});
+                 is_over, {state, decoder.source(2, !by_parity)});
+    decoder.emit(end_copies_at_barrier, Unit::none, {}, {generic_address(decoder, load), is_over});
   }
 }
 
 /// Copies source 3 bytes from source 1 to source 0, and fills up with zeros to source 2 bytes.
-/// Its bounds are checked, but the race check does not see it.
+/// Within a launch, the race check sees only what it writes to shared memory.
+
 void copy_range(Warp& warp, const Instruction& instruction, Lanes lanes) {
   constexpr Access reading{Access::load, Space::generic, 1};
-  constexpr Access writing{Access::store, Space::generic, 1};
+  const Access& writing = instruction.access;
+  Grid& grid = warp.grid();
+  const auto reach = [&](const Access& access, int lane, Address address, u64 bytes) -> Segment& {
+    Segment& segment = segment_holding(warp, instruction, access, lane, address, bytes);
+    if (segment.host_can_see && grid.options.checks) {
+      grid.trail.note(segment, &access == &writing ? Footprint::written : Footprint::read,
+                      address - segment.base, bytes);
+    }
+    return segment;
+  };
   for (const int lane : EachLane(lanes)) {
     const Address to = warp.get(instruction.sources[0], lane);
     const Address from = warp.get(instruction.sources[1], lane);
     const u64 bytes = warp.get(instruction.sources[2], lane);
     const u64 copied = std::min(warp.get(instruction.sources[3], lane), bytes);
     if (bytes == 0) continue;
-    Segment& target = segment_holding(warp, instruction, writing, lane, to, bytes);
+    Segment& target = reach(writing, lane, to, bytes);
     if (copied != 0) {
-      std::memmove(target.at(to),
-                   segment_holding(warp, instruction, reading, lane, from, copied).at(from),
-                   copied);
+      std::memmove(target.at(to), reach(reading, lane, from, copied).at(from), copied);
     }
     std::fill_n(target.at(to) + copied, bytes - copied, std::byte{0});
     target.written.mark(to - target.base, bytes);
-    warp.grid().counter.work(warp.block().multiprocessor()).l2_sectors += (copied + 31) / 32;
+    grid.counter.work(warp.block().multiprocessor()).l2_sectors += (copied + 31) / 32;
+    if (!grid.options.checks || target.space != Space::shared) continue;
+    const CopiesInFlight::Copy copy = {&target, to - target.base, bytes, &writing,
+                                       (warp.index() * warp_size) + lane};
+    grid.checks.check_copy(warp.sync(), copy, false);
+    warp.block().sync().copies.start(grid.memory.checks_quota(), copy);
   }
-  ++warp.grid().changes;
-}
-
-template <class Bits>
-u64 add_offset(Bits address, u64 offset) {
-  return address + offset;
-}
-
-Operand generic_address(Decoder& decoder, const Instruction& access) {
-  const Operand base = access.sources[0];
-  return decoder.prepare(
-      base.wide ? scalar<add_offset<u64>>() : scalar<add_offset<u32>>(),
-      {base, decoder.constant(window::of(access.access.space) + access.offset, true)});
+  ++grid.changes;
 }
 
 void decode_copy(Decoder& decoder, bool is_bulk) {
@@ -146,17 +220,20 @@ void decode_copy(Decoder& decoder, bool is_bulk) {
       store.sources[1 + element] = load.results[element] = decoder.temporary(false);
     }
     load.run = load_handler({});
-    store.run = store_handler({});
+    store.run = store_asynchronously;
+    store.access.is_asynchronous = true;
     store.unit = Unit::other;
     decoder.emit(load);
     decoder.emit(store);
     return;
   }
-  decoder.emit(copy_range, Unit::other, {},
-               {generic_address(decoder, store), generic_address(decoder, load),
-                decoder.source(size, false), decoder.source(copied, false)});
+  decoder
+      .emit(copy_range, Unit::other, {},
+            {generic_address(decoder, store), generic_address(decoder, load),
+             decoder.source(size, false), decoder.source(copied, false)})
+      .access = {Access::store, Space::generic, 1};
   if (decoder.take("mbarrier::complete_tx::bytes")) {
-    Instruction done = barrier_access(decoder, 3, Access::atomic, update<-1>);
+    Instruction done = barrier_access(decoder, 3, Access::atomic, arrive_for_copies<-1>);
     done.access.space = Space::shared;
     done.sources[2] = decoder.source(size, false);
     decoder.emit(done);
@@ -166,14 +243,21 @@ void decode_copy(Decoder& decoder, bool is_bulk) {
 void decode_cp(Decoder& decoder) {
   decoder.require(decoder.take("async"));
   const bool is_bulk = decoder.take("bulk");
-  if (decoder.take_one_of({"commit_group", "wait_group", "wait_all"}) >= 0) {
-    decoder.take("read");
+  if (is_bulk && decoder.take_one_of({"commit_group", "wait_group"}) >= 0) {
+    decoder.take("read");  // These are about copies out of shared memory.
     decoder.emit_nothing();
+  } else if (decoder.take("commit_group")) {
+    decoder.emit(commit_group, Unit::none, {}, {});
+  } else if (decoder.take("wait_all")) {
+    decoder.emit(wait_for_groups, Unit::none, {}, {});
+  } else if (decoder.take("wait_group")) {
+    decoder.emit(wait_for_groups, Unit::none, {}, {}).variant =
+        static_cast<u32>(decoder.terms(0, 1)[0].value) + 1;
   } else if (decoder.take("mbarrier")) {
     // It arrives when the thread's copies are done. Without `.noinc` it first adds itself to the
     // count.
     decoder.require(decoder.take("arrive") && decoder.take_type().is_wide());
-    Instruction arrival = barrier_access(decoder, 0, Access::atomic, update<1>);
+    Instruction arrival = barrier_access(decoder, 0, Access::atomic, arrive_for_copies<1>);
     arrival.sources[1] = decoder.constant(decoder.take("noinc") ? 1 : 0, false);
     decoder.emit(arrival);
   } else {

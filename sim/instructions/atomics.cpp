@@ -1,6 +1,7 @@
 // Atomics and fences.
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 #include "sim/instructions/families.hpp"
 #include "sim/instructions/floats.hpp"
@@ -117,6 +118,13 @@ void decode_atom(Decoder& decoder) {
   instruction.sources[1] = decoder.source(address + 1, type.is_wide());
   access.is_cas = decoder.has("cas");
   if (access.is_cas) instruction.sources[2] = decoder.source(address + 2, type.is_wide());
+  const auto number = [&](std::size_t operand) {
+    const Term& term = decoder.terms(operand, 1)[0];
+    return term.is_number() ? std::optional(term.value) : std::nullopt;
+  };
+  access.is_idle = access.is_cas
+                       ? number(address + 1) && number(address + 1) == number(address + 2)
+                       : number(address + 1) == 0 && (decoder.has("add") || decoder.has("or"));
   if (address == 1) instruction.results[0] = decoder.result(0, type.is_wide());
   instruction.run = update_of(decoder, type, access.space);
   instruction.unit = Unit::other;

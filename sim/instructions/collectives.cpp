@@ -4,6 +4,7 @@
 
 #include "sim/instructions/each_lane.hpp"
 #include "sim/instructions/families.hpp"
+#include "sim/instructions/linker.hpp"
 #include "sim/machine/grid.hpp"
 
 namespace sim::machine {
@@ -38,6 +39,7 @@ void shuffle(Warp& warp, const Instruction& instruction, Lanes lanes) {
   NarrowRow values;
   for (int lane = 0; lane < warp_size; ++lane)
     values[lane] = static_cast<u32>(warp.exchange().values[from[lane]]);
+  Doubts& doubts = warp.grid().doubts;
   const bool all_take_part = lanes == all_lanes && !instruction.sources[1].is_register();
   for (const int lane : EachLane(all_take_part ? 0 : lanes)) {
     const int source = static_cast<int>(from[lane]);
@@ -45,8 +47,12 @@ void shuffle(Warp& warp, const Instruction& instruction, Lanes lanes) {
     values[lane] = 0;
     // CUB and cooperative groups read past the last lane of a short warp, and ignore the value.
     if (instruction.in_library) continue;
-    warp.grid().hazards.read_from_absent_lane(warp.site(instruction, lane), source,
-                                              warp.exchange().masks[lane]);
+    doubts.raise(warp.grid().hazards.read_from_absent_lane(warp.site(instruction, lane), source,
+                                                           warp.exchange().masks[lane]),
+                 lane, 1);
+  }
+  for (const int lane : EachLane(doubts.is_following() ? lanes : 0)) {
+    doubts.fresh(0)[lane] |= warp.exchange().labels[from[lane]];
   }
   assign(warp.result<u32>(instruction.results[0]), values, lanes);
   if (instruction.results[1].is_register())
@@ -197,6 +203,10 @@ bool decode_collective(Decoder& decoder) {
                     decoder.opcode() == "vote" ? Unit::integer : Unit::shuffle, type.is_wide());
   } else if (decoder.opcode() == "bar" && decoder.take("warp")) {
     decoder.require(decoder.take("sync") && operands == 1);
+    const Term& mask = decoder.terms(0, 1)[0];
+    decoder.linker().kernel().habits.has_partial_barriers |=
+        mask.kind != Term::integer || static_cast<Lanes>(mask.value) != all_lanes;
+
     emit_collective(decoder, sync_warp, Unit::other, false);
   } else if (decoder.opcode() == "elect") {
     decoder.require(decoder.take("sync") && operands == 2 && decoder.operand(0).terms.size() == 2);

@@ -99,6 +99,7 @@ void decode_barrier(Decoder& decoder) {
     instruction.sources[2] = decoder.source(--end, false);
   }
   instruction.sources[0] = decoder.source(first, false);
+  decoder.linker().kernel().habits.has_partial_barriers |= first + 1 < end;
   if (first + 1 < end) instruction.sources[1] = decoder.source(first + 1, false);
   instruction.variant = action | (aligned ? BarrierKind::aligned : 0);
   decoder.emit(instruction);

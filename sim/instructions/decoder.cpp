@@ -7,9 +7,27 @@
 #include "sim/instructions/linker.hpp"
 
 namespace sim::machine {
+namespace {
+
+Role role_of(std::string_view opcode, std::string_view name, bool is_one_step) {
+  if (opcode == "setp" || opcode == "set") {
+    const std::string_view test = name.substr(opcode.size());
+    return test.starts_with(".eq") || test.starts_with(".ne") ? Role::equality : Role::comparison;
+  }
+  if (opcode == "shfl") return Role::shuffle;
+  if (!is_one_step) return Role::other;
+  if (opcode == "selp") return Role::select;
+  if (opcode == "and") return Role::both;
+  return name == "or.pred" ? Role::either : Role::other;
+}
+
+}  // namespace
 
 Decoder::Decoder(Linker& linker, const ptx::Function& function, Routine& routine)
-    : linker_(linker), function_(function), code_(linker.kernel().instructions) {
+    : linker_(linker),
+      function_(function),
+      code_(linker.kernel().instructions),
+      products_(find_fused_products(function)) {
   for (const Type type : function.registers) wide_.push_back(type.is_wide());
   lay_out_frame(routine);
 }
@@ -33,6 +51,7 @@ void Decoder::lay_out_frame(Routine& routine) {
     }
     slot.bytes = static_cast<std::uint32_t>(variable.bytes);
     used = slot.offset + slot.bytes;
+    if (variable.space == Space::local) routine.local_bytes += slot.bytes;
     if (is_launch_argument) {
       kernel.parameters.push_back(slot);
     } else if (index < function_.result_count) {
@@ -60,11 +79,14 @@ void Decoder::decode(const ptx::Statement& statement) {
   }
 
   const std::uint32_t line = linker_.line_of(statement.location);
+  const Role role = role_of(opcode_, statement.name, code_.size() == first + 1);
   Instruction* counted = &code_[first];
   for (Instruction& instruction : std::span(code_).subspan(first)) {
     instruction.guard = guard;
     instruction.guard_negated = statement.guard && statement.guard->negated;
     instruction.line = line;
+    instruction.role = role;
+
     instruction.in_library = linker_.is_in_library(statement.location);
     if (instruction.unit != Unit::none) counted = &instruction;
   }
@@ -211,6 +233,12 @@ Operand Decoder::carry() {
 bool Decoder::is_kernel_parameter(const Term& term) const {
   return function_.is_kernel && term.kind == Term::variable &&
          term.value < function_.parameter_count;
+}
+
+FusedProduct* Decoder::fused_product(std::size_t index) {
+  const Term& term = terms(index, 1)[0];
+  const auto found = term.kind == Term::reg ? products_.find(term.value) : products_.end();
+  return found == products_.end() ? nullptr : &found->second;
 }
 
 Slot Decoder::slot_of(const Term& term) const {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/instructions/fusion.hpp"
 #include "sim/machine/decoded_kernel.hpp"
 #include "sim/ptx/module.hpp"
 
@@ -77,6 +78,8 @@ class Decoder {
   /// The piece of the frame that a `.param` variable has.
   Slot slot_of(const Term& term) const;
   bool is_kernel_parameter(const Term& term) const;
+  /// The product that this operand stands for, if it is one that is never rounded; else null.
+  FusedProduct* fused_product(std::size_t index);
 
   // What to run. A reference to an instruction holds until the next one is emitted.
   Instruction& emit(const Instruction& instruction);
@@ -115,6 +118,7 @@ class Decoder {
   Linker& linker_;
   const ptx::Function& function_;
   std::vector<Instruction>& code_;
+  FusedProducts products_;
   std::vector<bool> wide_;
   std::vector<Slot> slots_;  ///< For each of the function's variables that lives in its frame.
   const ptx::Statement* statement_ = nullptr;

@@ -3,6 +3,7 @@
 #include <cfenv>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "sim/instructions/families.hpp"
 #include "sim/instructions/floats.hpp"
@@ -99,7 +100,7 @@ struct Form {
   Unit unit = Unit::single;
 };
 
-Form form_of(Decoder& decoder) {
+Form form_named(std::string_view opcode) {
   static const Form forms[] = {
       {"add", vectorised<add<float>>(), scalar<add<double>>()},
       {"sub", vectorised<subtract<float>>(), scalar<subtract<double>>()},
@@ -125,17 +126,68 @@ Form form_of(Decoder& decoder) {
       {"sin", scalar<sine>(), {}, Unit::special},
       {"cos", scalar<cosine>(), {}, Unit::special},
   };
-  std::string_view opcode = decoder.opcode() == "mad" ? "fma" : decoder.opcode();
-  if (decoder.is_one_of({"min", "max"}) && decoder.take("NaN")) {
-    opcode = opcode == "min" ? "min.NaN" : "max.NaN";
-  }
+
   for (const Form& form : forms) {
     if (form.opcode == opcode) return form;
   }
   return {};
 }
 
-void decode_single_or_double(Decoder& decoder, const Form& form, bool wide) {
+Form form_of(Decoder& decoder) {
+  if (decoder.is_one_of({"min", "max"}) && decoder.take("NaN")) {
+    return form_named(decoder.opcode() == "min" ? "min.NaN" : "max.NaN");
+  }
+  return form_named(decoder.opcode() == "mad" ? "fma" : decoder.opcode());
+}
+
+using Sources = std::array<Operand, 3>;
+
+Operand flip_sign(Decoder& decoder, Operand value, Type type) {
+  const u64 signs = (u64{1} << (8 * type.bytes - 1)) | (type.paired ? 0x8000 : 0);
+  return decoder.prepare(logic(2, type.is_wide()),
+                         {value, decoder.constant(signs, type.is_wide())});
+}
+
+/// In place of a fused product, or its negation, only the factors are kept.
+void keep_factors(Decoder& decoder, FusedProduct& product, Type type) {
+  decoder.take("ftz");
+  if (const FusedProduct* negated =
+          decoder.opcode() == "neg" ? decoder.fused_product(1) : nullptr) {
+    product.factors = {flip_sign(decoder, negated->factors[0], type), negated->factors[1]};
+    return;
+  }
+  for (const std::size_t index : {0, 1}) {
+    product.factors[index] =
+        decoder.prepare(copy(type.is_wide()), {decoder.source(index + 1, type.is_wide())});
+  }
+}
+
+/// The sources of a sum or difference as those of a multiply-add, if one of them is such a product.
+std::optional<Sources> fused_sources(Decoder& decoder, Type type) {
+  if (!decoder.is_one_of({"add", "sub"})) return std::nullopt;
+  const std::size_t side = decoder.fused_product(1) != nullptr ? 1 : 2;
+  const FusedProduct* product = decoder.fused_product(side);
+  if (product == nullptr) return std::nullopt;
+  Sources sources = {product->factors[0], product->factors[1],
+                     decoder.source(3 - side, type.is_wide())};
+  if (decoder.opcode() == "sub") {
+    Operand& subtracted = sources[side == 1 ? 2 : 0];
+    subtracted = flip_sign(decoder, subtracted, type);
+  }
+  return sources;
+}
+
+Sources plain_sources(Decoder& decoder, const Form& form, Type type) {
+  decoder.require(decoder.operand_count() == form.single.arity + 1U, "with these operands");
+  Sources sources;
+  for (std::size_t index = 0; index < form.single.arity; ++index) {
+    sources[index] = decoder.source(index + 1, type.is_wide());
+  }
+  return sources;
+}
+
+void decode_single_or_double(Decoder& decoder, const Form& form, const Sources& sources,
+                             bool wide) {
   const int rounding = decoder.take_one_of({"rn", "rz", "rm", "rp"});
   const bool is_approximate = decoder.take_one_of({"approx", "full"}) >= 0;
   const bool flushes = decoder.take("ftz") && !wide;
@@ -145,14 +197,13 @@ void decode_single_or_double(Decoder& decoder, const Form& form, bool wide) {
   if (flushes && form.opcode == "div") operation = vectorised<divide_ftz>();
   if (flushes && form.opcode == "fma") operation = vectorised<fused_multiply_add_ftz>();
   decoder.require(operation.run != nullptr, "with this type");
-  decoder.require(decoder.operand_count() == operation.arity + 1U, "with these operands");
 
   Instruction instruction;
   instruction.run = operation.run;
   instruction.unit = wide && form.unit == Unit::single ? Unit::double_precision : form.unit;
   if (is_approximate) instruction.unit = Unit::special;
   for (std::size_t index = 0; index < operation.arity; ++index) {
-    const Operand source = decoder.source(index + 1, wide);
+    const Operand source = sources[index];
     instruction.sources[index] = flushes ? decoder.prepare(flush_subnormal(), {source}) : source;
   }
   const Operand result = instruction.results[0] = decoder.result(0, wide);
@@ -161,16 +212,15 @@ void decode_single_or_double(Decoder& decoder, const Form& form, bool wide) {
   if (saturates) decoder.emit(saturate().run, Unit::none, result, {result});
 }
 
-void decode_half(Decoder& decoder, const Form& form, Type type) {
+void decode_half(Decoder& decoder, const Form& form, const Sources& sources, Type type) {
   decoder.take_one_of({"rn", "approx"});
   const int limit = decoder.take_one_of({"sat", "relu"});
-  decoder.require(decoder.operand_count() == form.twice.arity + 1U, "with these operands");
+
   std::array<Operand, 2> halves;
   for (int half = 0; half < (type.paired ? 2 : 1); ++half) {
     std::array<Operand, 3> in;
     for (std::size_t index = 0; index < form.twice.arity; ++index) {
-      in[index] = decoder.prepare(from_half(type),
-                                  {half_of(decoder, decoder.source(index + 1, false), half)});
+      in[index] = decoder.prepare(from_half(type), {half_of(decoder, sources[index], half)});
     }
     Operand value = decoder.prepare(form.twice, {in[0], in[1], in[2]});
     if (limit >= 0) {
@@ -194,14 +244,21 @@ void round_as(int mode, Instruction& instruction) {
 }
 
 bool decode_floating(Decoder& decoder) {
-  const Form form = form_of(decoder);
+  Form form = form_of(decoder);
   if (form.opcode.empty()) return false;
   const Type type = decoder.take_type();
   decoder.require(type.is_float(), "with this type");
+  if (FusedProduct* product = decoder.fused_product(0)) {
+    keep_factors(decoder, *product, type);
+    return true;
+  }
+  const std::optional<Sources> fused = fused_sources(decoder, type);
+  const Sources sources = fused ? *fused : plain_sources(decoder, form, type);
+  if (fused) form = form_named("fma");
   if (type.bytes == 2 || type.paired) {
-    decode_half(decoder, form, type);
+    decode_half(decoder, form, sources, type);
   } else {
-    decode_single_or_double(decoder, form, type.is_wide());
+    decode_single_or_double(decoder, form, sources, type.is_wide());
   }
   return true;
 }

@@ -1,6 +1,7 @@
 #include "sim/instructions/linker.hpp"
 
 #include <algorithm>
+#include <set>
 #include <string>
 
 #include "sim/core/memory.hpp"
@@ -21,8 +22,49 @@ void Linker::link(std::uint32_t function) {
   kernel_.name = module_.syntax.functions[function].name;
   is_needed_.resize(module_.syntax.functions.size());
   needed_ = {function};
+  lay_out_shared(function);
   // Decoding a function adds those that it calls.
   while (kernel_.routines.size() < needed_.size()) decode(needed_[kernel_.routines.size()]);
+}
+
+// As ptxas does: the kernel's own variables, then the module's that it uses, each in the order of
+// their declarations, and then dynamic shared memory.
+void Linker::lay_out_shared(std::uint32_t kernel) {
+  const ptx::Module& syntax = module_.syntax;
+  std::vector<std::uint32_t> reached = {kernel};
+  std::set<std::string_view> named;
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    for (const ptx::Statement& statement : syntax.functions[reached[next]].statements) {
+      for (const ptx::Operand& operand : statement.operands) {
+        for (const Term& term : operand.terms) {
+          if (term.kind != Term::symbol || !named.insert(term.name).second) continue;
+          if (defines_function(term.name)) reached.push_back(syntax.function_named.at(term.name));
+        }
+      }
+    }
+  }
+
+  constexpr std::uint64_t widest_alignment = 1024;
+  std::uint64_t end = 0;
+  std::uint64_t dynamic_alignment = 16;
+  const auto place = [&](std::uint64_t alignment, std::uint64_t bytes) {
+    const std::uint64_t offset = (end + alignment - 1) / alignment * alignment;
+    end = offset + bytes;
+    return static_cast<std::uint32_t>(offset % widest_alignment);
+  };
+  const auto lay_out = [&](const ptx::Variable& variable) {
+    if (variable.space != Space::shared) return;
+    if (variable.is_extern) {
+      dynamic_alignment = std::max<std::uint64_t>(dynamic_alignment, variable.alignment);
+    } else {
+      skews_[&variable] = place(variable.alignment, variable.bytes);
+    }
+  };
+  std::ranges::for_each(syntax.functions[kernel].variables, lay_out);
+  for (const ptx::Variable& variable : syntax.variables) {
+    if (named.contains(variable.name)) lay_out(variable);
+  }
+  kernel_.shared[DecodedKernel::dynamic_shared].skew = place(dynamic_alignment, 0);
 }
 
 void Linker::decode(std::uint32_t function) {
@@ -48,6 +90,8 @@ void Linker::decode(std::uint32_t function) {
   find_polls(kernel_, statement_starts.front(), registers);
   routine.entry = find_basic_blocks(kernel_, statement_starts);
   find_reconvergence_points(kernel_, routine.entry);
+  classify_accesses(kernel_, routine.entry, registers);
+  find_carried_registers(kernel_, routine.entry, registers);
   allocate_registers(kernel_, routine, registers);
   kernel_.routines.push_back(std::move(routine));
 }
@@ -104,13 +148,17 @@ Operand Linker::argument(std::uint32_t offset, ptx::Type type) {
 }
 
 Address Linker::shared_address(const ptx::Variable& variable) {
-  if (variable.is_extern) return window::shared_variable(DecodedKernel::dynamic_shared);
+  if (variable.is_extern) {
+    return window::shared_variable(DecodedKernel::dynamic_shared) +
+           kernel_.shared[DecodedKernel::dynamic_shared].skew;
+  }
+
   if (const auto known = shared_.find(&variable); known != shared_.end()) return known->second;
-  const Address address = window::shared_variable(kernel_.shared.size());
+  const Address address = window::shared_variable(kernel_.shared.size()) + skews_[&variable];
   constexpr std::size_t max_variables = 256;
   if (kernel_.shared.size() == max_variables)
     throw Unsupported("in a kernel with this many shared variables");
-  kernel_.shared.push_back({variable.name, variable.bytes});
+  kernel_.shared.push_back({variable.name, variable.bytes, skews_[&variable]});
   return shared_[&variable] = address;
 }
 

@@ -51,6 +51,7 @@ class Linker {
   bool is_in_library(std::uint32_t location) { return origin(location).in_library; }
 
  private:
+  void lay_out_shared(std::uint32_t kernel);
   void need(std::uint32_t function);
   void grow(std::uint64_t bytes);
   void decode(std::uint32_t function);
@@ -66,6 +67,7 @@ class Linker {
   bool needs_all_ = false;
   std::map<std::pair<std::uint64_t, bool>, Operand> constants_;
   std::map<const ptx::Variable*, Address> shared_;
+  std::map<const ptx::Variable*, std::uint32_t> skews_;
   std::map<std::pair<std::string_view, std::uint32_t>, std::uint32_t> lines_;
   std::pair<std::uint32_t, ptx::Origin> last_origin_;
 };

@@ -24,7 +24,8 @@ bool is_local(Address address) { return address - window::local < window::size; 
     stack.name = "this thread's local arrays";
     nearest = &stack;
   }
-  grid.hazards.out_of_bounds(warp.site(instruction, lane), access, address, nearest);
+  grid.hazards.out_of_bounds(warp.site(instruction, lane), access, address, nearest,
+                             grid.memory.was_allocated(address));
 }
 
 Segment* find_segment(Warp& warp, Address address) {
@@ -93,7 +94,7 @@ Requests::Requests(Warp& warp, const Instruction& instruction, Lanes lanes)
     }
   }
   request_.access = &instruction.access;
-  request_.line = instruction.line;
+
   request_.in_library = instruction.in_library;
   request_.bytes = instruction.access.bytes();
   request_.addresses = &addresses_;
@@ -108,14 +109,18 @@ bool Requests::next() {
   }
   rest_ &= ~request_.lanes;
 
+  Grid& grid = warp_.grid();
   const Lanes deciding = request_.pattern == Request::scattered
                              ? request_.lanes
                              : lane_bit(first_lane(request_.lanes));
   for (const int lane : EachLane(deciding)) {
     if ((addresses_[lane] & (request_.bytes - 1)) == 0) continue;
-    warp_.grid().hazards.stop(StopKind::misaligned_address, warp_.site(instruction_, lane),
-                              "accesses " + std::to_string(request_.bytes) +
-                                  " bytes at an address that is not a multiple of that size.");
+    grid.hazards.misaligned(warp_.site(instruction_, lane), *request_.segment,
+                            {addresses_[lane], request_.bytes});
+  }
+  if (request_.segment->host_can_see && grid.options.checks) {
+    grid.trail.note(request_);
+    if (request_.segment->is_hosts) grid.checks.check_managed(warp_.sync(), request_);
   }
   return true;
 }
@@ -173,17 +178,23 @@ void Requests::report(Lanes unchanged) {
   std::uint64_t ready = warp_.clock().started + grid.options.latencies.l1;
   if (request_.segment->space == Space::local) {
     ++work.l1_lines;
+    if (changes) warp_.spin_detector().forget();
+
   } else {
     Counts& line = grid.counter.line(instruction_.line);
+    const auto measure = [&](Counts& counts) {
+      if (grid.is_rerun) return grid.options.latencies.l2;
+      return grid.hardware.hierarchy.measure(request_, multiprocessor, counts, work);
+    };
     std::uint32_t latency = 0;
     // A value on the heap is not watched, since a kernel may free it.
     if (access.polls && !changes && !request_.segment->from_heap) {
       Counts cost;
-      latency = grid.hardware.hierarchy.measure(request_, multiprocessor, cost, work);
+      latency = measure(cost);
       warp_.spin_detector().note_request(request_, cost);
       line += cost;
     } else {
-      latency = grid.hardware.hierarchy.measure(request_, multiprocessor, line, work);
+      latency = measure(line);
       // Waiting for one flag, a loop may also fetch others that come with it.
       if (changes || (access.scope == Scope::none && request_.segment->space != Space::constant)) {
         warp_.spin_detector().forget();
@@ -213,7 +224,8 @@ std::uint64_t Requests::completion_cycle(std::uint32_t latency, bool writes) {
     clock.started = clock.next;
   }
   grid.polls_shared |= is_shared && access.polls;
-  if (!(is_shared ? grid.polls_shared : grid.kernel.polls)) return clock.started + latency;
+  if (grid.is_rerun || !(is_shared ? grid.polls_shared : grid.kernel.polls))
+    return clock.started + latency;
 
   const std::uint32_t warp = warp_.sync().first_thread;
   if (!writes) {

@@ -11,7 +11,6 @@
 namespace sim::machine {
 namespace {
 
-constexpr std::uint64_t heap_bytes = 8 << 20;  // A GPU's default.
 constexpr std::size_t longest_string = 1 << 14;
 constexpr int widest_field = 1024;
 
@@ -161,9 +160,11 @@ void print(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Grid& grid = warp.grid();
   for (const int lane : EachLane(lanes)) {
     const Caller caller(warp, instruction, lane);
-    const bool is_full = grid.output.size() >= grid.options.output_bytes;
-    caller.answer(is_full ? 0 : Printer(caller).print(grid.output, grid.options.output_bytes));
+    const std::uint64_t room = grid.launch.limits.printf_bytes;
+    caller.answer(grid.output.size() >= room ? 0 : Printer(caller).print(grid.output, room));
+    if (grid.output.size() >= room) ++grid.lost_prints;
   }
+  grid.print_line = instruction.line;
 }
 
 void fail_assertion(Warp& warp, const Instruction& instruction, Lanes lanes) {
@@ -172,8 +173,18 @@ void fail_assertion(Warp& warp, const Instruction& instruction, Lanes lanes) {
                            "failed the assertion `" + caller.string_at(caller.argument(0)) + "`.");
 }
 
+/// No change to the heap can be undone.
+Grid& about_to_change_heap(Warp& warp) {
+  if (warp.grid().is_rerun) throw Halt{{StopKind::unsupported, {}, "A rerun has no heap."}};
+  warp.grid().trail.give_up();
+  return warp.grid();
+}
+
 void allocate(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  Grid& grid = warp.grid();
+  Grid& grid = about_to_change_heap(warp);
+  grid.used_heap = true;
+ const std::uint64_t heap_bytes =
+      std::max(grid.launch.limits.heap_bytes, grid.hardware.heap_bytes);
   for (const int lane : EachLane(lanes)) {
     const Caller caller(warp, instruction, lane);
     const std::uint64_t bytes = std::max<std::uint64_t>(caller.argument(0), 1);
@@ -190,7 +201,7 @@ void allocate(Warp& warp, const Instruction& instruction, Lanes lanes) {
 }
 
 void release(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  Grid& grid = warp.grid();
+  Grid& grid = about_to_change_heap(warp);
   for (const int lane : EachLane(lanes)) {
     const Address address = Caller(warp, instruction, lane).argument(0);
     if (address == 0) continue;

@@ -18,7 +18,7 @@ constexpr std::uint64_t shortest_quantum = 64;
 Block::Block(Grid& grid) : grid_(grid), shared_(grid.kernel.shared.size()) {
   for (std::size_t index = 0; index < shared_.size(); ++index) {
     Segment& segment = shared_[index];
-    segment.base = window::shared + window::shared_variable(index);
+    segment.base = window::shared + window::shared_variable(index) + grid.kernel.shared[index].skew;
     segment.bytes = index == DecodedKernel::dynamic_shared ? grid.launch.dynamic_shared_bytes
                                                            : grid.kernel.shared[index].bytes;
     segment.owned = Storage<std::byte>(grid.memory.running_quota(), segment.bytes);
@@ -61,7 +61,8 @@ Block::Turn Block::take_turn() {
       first_quantum * std::bit_ceil(std::min(states_seen_, block_quantum));
   for (std::uint64_t executed = 0; executed < block_quantum && !turn_is_over_;) {
     const std::uint64_t before = executed;
-    for (const auto& warp : warps_) {
+    for (std::size_t index = 0; index < warps_.size(); ++index) {
+      const auto& warp = warps_[grid_.schedule.reverses_warps ? warps_.size() - 1 - index : index];
       if (warp->alive() == 0) continue;
       const std::uint64_t count = warp->run(std::min(idle_quantum, warp_quantum));
       executed += count;

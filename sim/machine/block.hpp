@@ -41,7 +41,7 @@ class Block {
   Dim3 position() const { return position_; }
   std::uint32_t multiprocessor() const { return multiprocessor_; }
   std::uint64_t end_cycle() const { return end_cycle_; }
-  const BlockSync& sync() const { return sync_; }
+  BlockSync& sync() { return sync_; }
   const std::vector<std::unique_ptr<Warp>>& warps() const { return warps_; }
   std::span<Segment> shared() { return shared_; }
 

@@ -1,4 +1,6 @@
 // Calls and returns. Each call gets fresh registers and a frame on each lane's stack.
+#include <fmt/format.h>
+
 #include <bit>
 
 #include "sim/machine/grid.hpp"
@@ -7,12 +9,19 @@
 namespace sim::machine {
 namespace {
 
-constexpr std::uint32_t max_call_depth = 1024;
+/// What a call saves on a GPU's stack, which PTX does not say: the return address and a few
+/// registers.
+constexpr std::uint32_t saved_bytes = 24;
 constexpr std::uint32_t frame_alignment = 32;
 
 template <class T>
 void make_room(Quota& quota, Storage<T>& storage, std::uint64_t size) {
   if (storage.size() < size) storage = Storage<T>(quota, size);
+}
+
+bool is_running(const Routine& routine, const Frame* frame) {
+  while (frame != nullptr && frame->routine != &routine) frame = frame->caller;
+  return frame != nullptr;
 }
 
 }  // namespace
@@ -31,9 +40,11 @@ Frame& Warp::new_frame(const Routine& routine, Lanes lanes) {
   make_room(quota, frame.scoreboard,
             2 + (2 * std::uint64_t{std::max(routine.narrow_rows, routine.wide_rows)}));
   std::fill_n(frame.scoreboard.data(), frame.scoreboard.size(), 0);
+  if (grid_.doubts.is_following())
+    frame.labels = Storage<Row<Labels>>(quota, frame.scoreboard.size());
   frame.routine = &routine;
   frame.caller = nullptr;
-  frame.stack_base = frame.depth = 0;
+  frame.bytes_on_gpu = frame.stack_base = frame.depth = 0;
   frame.lanes = lanes;
   return frame;
 }
@@ -74,9 +85,15 @@ void Warp::call_routine(Path& path, const Instruction& instruction, std::uint64_
   Frame& caller = *path.frame;
   const std::uint32_t base =
       (caller.stack_top() + frame_alignment - 1) / frame_alignment * frame_alignment;
-  if (caller.depth == max_call_depth || base + routine->stack_bytes > max_stack_bytes) {
+  // The compiler sizes the stack itself, unless the calls are recursive.
+  const std::uint64_t bytes_on_gpu = caller.bytes_on_gpu + routine->local_bytes + saved_bytes;
+  const std::uint64_t limit = grid_.launch.limits.stack_bytes;
+  if ((bytes_on_gpu > limit && is_running(*routine, &caller)) ||
+      base + routine->stack_bytes > 4 * max_stack_bytes) {
     grid_.hazards.stop(StopKind::stack_overflow, site(path),
-                       "overflows its stack, " + std::to_string(caller.depth) + " calls deep.");
+                       fmt::format("overflows its stack of {} bytes, {} calls deep. Raise it with "
+                                   "cudaDeviceSetLimit(cudaLimitStackSize, bytes), or use a loop.",
+                                   limit, caller.depth));
   }
 
   Frame& frame = new_frame(*routine, path.lanes);
@@ -84,6 +101,7 @@ void Warp::call_routine(Path& path, const Instruction& instruction, std::uint64_
   frame.call_pc = path.pc;
   frame.stack_base = base;
   frame.depth = caller.depth + 1;
+  frame.bytes_on_gpu = bytes_on_gpu;
   grow_stacks(frame.stack_top());
   copy_slots(path.lanes, caller, kernel_.calls[instruction.variant].arguments, frame,
              routine->parameters);

@@ -128,7 +128,8 @@ std::uint32_t find_basic_blocks(DecodedKernel& kernel,
   for (std::size_t index = 0; index < code.size(); ++index) {
     Instruction& instruction = code[index];
     if (instruction.flow != Flow::next) starts[index + 1] = true;
-    if (instruction.access.is_sync_read) starts[index] = true;
+    if (instruction.access.kind != Access::none && instruction.access.scope != Scope::none)
+      starts[index] = true;
     for (std::uint32_t& target : targets_of(kernel, instruction)) {
       exit_directly(kernel, instruction, statement_starts[target]);
       target = statement_starts[target] - first;

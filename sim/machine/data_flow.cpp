@@ -11,21 +11,6 @@ namespace {
 /// Both kinds of row must find room among the 16-bit numbers of scoreboard entries.
 constexpr std::uint32_t max_rows = 32000;
 
-template <class Visit>
-void for_each_read(Instruction& instruction, Visit visit) {
-  if (instruction.guard.is_register()) visit(instruction.guard);
-  for (Operand& source : instruction.sources) {
-    if (source.is_register()) visit(source);
-  }
-}
-
-template <class Visit>
-void for_each_write(Instruction& instruction, Visit visit) {
-  for (Operand& result : instruction.results) {
-    if (result.is_register()) visit(result);
-  }
-}
-
 struct Use {
   bool read = false;
   bool computed_with = false;
@@ -115,6 +100,18 @@ class RowPool {
 
 }  // namespace
 
+DefUse::DefUse(const DecodedKernel& kernel, std::uint32_t entry, std::size_t registers)
+    : readers(registers), writers(registers), first_(kernel.basic_blocks[entry].begin) {
+  for (std::uint32_t pc = entry; pc < kernel.basic_blocks.size(); ++pc) {
+    for (auto index = kernel.basic_blocks[pc].begin; index < kernel.basic_blocks[pc].end; ++index) {
+      const Instruction& instruction = kernel.instructions[index];
+      for_each_read(instruction, [&](Operand source) { readers[source.row].push_back(index); });
+      for_each_write(instruction, [&](Operand result) { writers[result.row].push_back(index); });
+      pcs_.push_back(pc);
+    }
+  }
+}
+
 void find_polls(DecodedKernel& kernel, std::uint32_t first_instruction, std::size_t registers) {
   const std::span<Instruction> code = std::span(kernel.instructions).subspan(first_instruction);
   const std::vector<Use> uses = find_uses(code, registers);
@@ -129,6 +126,7 @@ void find_polls(DecodedKernel& kernel, std::uint32_t first_instruction, std::siz
       access.is_cas_expected |= access.kind == Access::load && use.is_cas_expected;
       access.is_sync_read |= access.scope != Scope::none && use.read;
       access.polls |= access.scope != Scope::none && use.decides;
+      access.decides |= use.decides;
     });
     access.is_ticket = access.is_ticket && access.is_sync_read;
     kernel.polls |= access.polls;
@@ -159,6 +157,9 @@ void allocate_registers(DecodedKernel& kernel, Routine& routine, std::size_t reg
     for (const Operand& dead : dying) (dead.wide ? wide : narrow).give_back(dead.row);
     // An instruction without a result sets a scoreboard entry that nobody reads.
     if (!instruction.results[0].is_register()) instruction.results[0].scoreboard_entry = 1;
+  }
+  for (BasicBlock& basic_block : std::span(kernel.basic_blocks).subspan(routine.entry)) {
+    for (Operand& carried : basic_block.carried) carried.row = ranges[carried.row].row;
   }
   routine.narrow_rows = narrow.count();
   routine.wide_rows = wide.count();

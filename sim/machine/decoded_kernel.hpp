@@ -58,6 +58,9 @@ enum class Flow : std::uint8_t {
   collective,  ///< A shuffle, vote and so on: it waits for the lanes that its mask names.
 };
 
+/// The few kinds of computation that the analyses tell apart.
+enum class Role : std::uint8_t { other, comparison, equality, select, both, either, shuffle };
+
 /// One step of a warp. A PTX instruction becomes one of these, or now and then a few.
 struct Instruction {
   Handler run = nullptr;
@@ -69,6 +72,7 @@ struct Instruction {
   bool in_library = false;
   Unit unit = Unit::none;
   Flow flow = Flow::next;
+  Role role = Role::other;
   Access access;
   std::uint32_t line = 0;     ///< Indexes `DecodedKernel::lines`.
   std::uint32_t variant = 0;  ///< Whatever else the handler needs to know.
@@ -77,7 +81,8 @@ struct Instruction {
 };
 
 /// Instructions that lanes run from first to last without diverging, reconverging or waiting. Only
-/// the last has a `Flow`, and only the first may be a sync read. A program counter indexes these.
+/// the last has a `Flow`, and only the first may be an atomic or volatile access. A program counter
+/// indexes these.
 struct BasicBlock {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
@@ -88,6 +93,8 @@ struct BasicBlock {
   std::uint32_t integer = 0;
   std::uint32_t double_precision = 0;
   std::uint32_t special = 0;
+  /// If it starts with a poll: the registers in which a loop around it could be building a result.
+  std::vector<Operand> carried = {};
 };
 
 /// The most local memory that one thread may have, as on a GPU.
@@ -106,6 +113,7 @@ struct Routine {
   std::uint32_t narrow_rows = 0;
   std::uint32_t wide_rows = 0;
   std::uint32_t stack_bytes = 0;
+  std::uint32_t local_bytes = 0;  ///< Of those: its arrays, as against the arguments of calls.
   std::vector<Slot> results;
   std::vector<Slot> parameters;
 };
@@ -127,6 +135,7 @@ struct ArgumentRow {
 struct SharedVariable {
   std::string_view name;
   std::uint64_t bytes = 0;
+  std::uint32_t skew = 0;  ///< The low bits of its address on a GPU, which decide its alignment.
 };
 
 /// A kernel, ready to run.
@@ -149,6 +158,7 @@ struct DecodedKernel {
   std::vector<std::vector<std::uint32_t>> branch_tables;
   std::vector<std::string> unsupported_reasons;  ///< Why each unsupported instruction is.
   LineTable lines;
+  KernelHabits habits;
   bool polls = false;
 
   const Instruction& last_of(std::uint32_t pc) const {

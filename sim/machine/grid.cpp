@@ -14,11 +14,6 @@ constexpr int extra_turns = 5;
 constexpr std::uint64_t instructions_per_report = 1 << 22;
 constexpr std::uint64_t workspace_bytes = 8;
 
-/// NVIDIA's own scans take no ticket: they rely on the order in which its hardware starts blocks.
-bool is_nvidias(std::string_view kernel) {
-  return kernel.starts_with("_ZN3cub") || kernel.starts_with("_ZN6thrust");
-}
-
 std::array<std::uint32_t, unit_count> latency_by_unit(const Latencies& of) {
   return {0,          of.arithmetic, of.arithmetic, of.double_arithmetic,
           of.special, of.divide,     of.shuffle,    of.arithmetic};
@@ -26,25 +21,30 @@ std::array<std::uint32_t, unit_count> latency_by_unit(const Latencies& of) {
 
 }  // namespace
 
-Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch,
-           std::span<std::byte> arguments, std::uint64_t block_slots)
+Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch, const Run& run,
+           Doubts& doubts)
     : hardware(hardware),
       options(hardware.options),
       kernel(kernel),
       launch(launch),
       memory(hardware.memory),
+      schedule(run.schedule),
+      is_rerun(run.is_rerun),
       threads_per_block(static_cast<std::uint32_t>(launch.block.count())),
       warps_per_block((threads_per_block + warp_size - 1) / warp_size),
       latency(latency_by_unit(options.latencies)),
+      doubts(doubts),
+      trail(memory.checks_quota(), is_rerun),
       counter(kernel, options),
       hazards(kernel.lines, launch.grid, launch.block, options.checks),
       happens_before(hardware.logical_time, memory.checks_quota(), launch.grid.count(),
                      warps_per_block),
-      checks(happens_before, hazards, memory.checks_quota()),
-      blocks_(launch.grid.count()) {
+      checks(kernel.habits, happens_before, hazards, doubts, memory.checks_quota()),
+      blocks_(launch.grid.count()),
+      budget_(run.budget) {
   parameters.base = window::parameters;
-  parameters.bytes = arguments.size();
-  parameters.data = arguments.data();
+  parameters.bytes = run.arguments.size();
+  parameters.data = run.arguments.data();
   parameters.space = Space::constant;
   parameters.name = "the kernel's arguments";
 
@@ -56,43 +56,43 @@ Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch
     thread_index[2][thread / warp_size][thread % warp_size] = at.z;
   }
   // The first blocks are dealt out in turn, a cycle apart.
-  for (std::uint64_t slot = 0; slot < std::min(block_slots, blocks_); ++slot) {
+  for (std::uint64_t slot = 0; slot < std::min(run.block_slots, blocks_); ++slot) {
     free_slots_.emplace(slot, slot % options.multiprocessors);
   }
 }
 
 LaunchReport Grid::run() {
   LaunchReport report;
-  ++hardware.launches;
-  if (launch.cold_cache) {
-    // Nothing that ran before may change this launch's figures, or those of the ones after it.
-    memory.unmap_all();
-    hardware.cycles = 0;
-  }
-  hardware.hierarchy.start_launch(options, launch.cold_cache);
-  hardware.store_times.start_launch(kernel.polls);
+  if (hardware.heap_bytes != 0) trail.give_up();
+
   try {
     if (launch.cooperative) workspace = memory.allocate(workspace_bytes, true).base;
     run_blocks();
   } catch (const Halt& halt) {
     report.stop = halt.stop;
   } catch (const std::bad_alloc&) {
-    report.stop = {StopKind::out_of_memory,
-                   source_line(kernel.lines, kernel.instructions.front().line),
-                   "This launch needs more than the simulator's " +
-                       std::to_string(options.memory_bytes >> 20) +
-                       " MiB for running blocks or for its checks. Use a smaller input."};
+    report.stop = {
+        StopKind::out_of_memory, source_line(kernel.lines, kernel.instructions.front().line),
+        "This launch needs more than the simulator's " +
+            std::to_string(options.memory_bytes >> 20) +
+            " MiB for running blocks or for its checks. Use a smaller input, or --no-checks."};
+  } catch (...) {
+    trail.finish();  // Whoever watches the progress has ended it.
+    throw;
   }
   if (workspace != 0) memory.release(workspace);
 
   report.kernel = kernel.name;
   report.grid = launch.grid;
   report.block = launch.block;
-  report.hazards = hazards.take();
+  report.footprint = trail.finish();
+  report.footprint.has_fences = happens_before.has_released();
+  report.lost_prints = lost_prints;
+ report.used_heap = used_heap;
+  report.print_source = source_line(kernel.lines, print_line);
   report.output = std::move(output);
   report.timing.path_cycles = end_cycle_;
-  hardware.cycles += end_cycle_ + stalled_cycles;
-  hardware.hierarchy.finish(report.timing);
+
   counter.finish(report);
   return report;
 }
@@ -133,8 +133,8 @@ bool Grid::start_block() {
   spare_.pop_back();
   const auto [cycle, multiprocessor] = free_slots_.top();
   free_slots_.pop();
-  const bool forward = options.block_order == BlockOrder::forward || is_nvidias(kernel.name);
-  running_.back()->start(forward ? started_ : blocks_ - 1 - started_, multiprocessor, cycle);
+  running_.back()->start(schedule.reverses_blocks ? blocks_ - 1 - started_ : started_,
+                         multiprocessor, cycle);
   ++counter.work(multiprocessor).blocks;
   ++started_;
   return true;
@@ -216,14 +216,16 @@ void Grid::note_instructions(Warp& warp, std::uint64_t count) {
   executed_ += count;
   if (warp.alive() == 0) executed_at_last_exit_ = executed_;
   const bool over_budget =
-      (options.launch_budget != 0 && executed_ > options.launch_budget) ||
+      (budget_ != 0 && executed_ > budget_) ||
       (executed_ - executed_at_last_exit_) / (4 * cooperating_) > options.warp_budget;
   if (over_budget) stop_at_budget(warp.site(), false);
 
   hardware.unreported_instructions += count;
   if (hardware.unreported_instructions >= instructions_per_report && hardware.on_progress) {
     hardware.unreported_instructions = 0;
-    hardware.on_progress({kernel.name, finished_, blocks_, executed_});
+    hardware.on_progress({kernel.name, finished_, blocks_, executed_,
+                          executed_ - executed_at_last_exit_,
+                          source_line(kernel.lines, warp.site().line), output});
   }
 }
 
@@ -232,8 +234,8 @@ void Grid::stop_at_budget(Site site, bool of_one_warp) const {
                       " warp instructions in which no warp ends";
   if (of_one_warp) {
     limit = std::to_string(options.warp_budget) + " instructions for one warp";
-  } else if (options.launch_budget != 0 && executed_ > options.launch_budget) {
-    limit = std::to_string(options.launch_budget) + " warp instructions for one launch";
+  } else if (budget_ != 0 && executed_ > budget_) {
+    limit = std::to_string(budget_) + " warp instructions for one launch";
   }
   hazards.stop(StopKind::budget, site,
                "is still running after the budget of " + limit + ". Is this loop endless?");

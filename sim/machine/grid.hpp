@@ -16,6 +16,7 @@
 #include "sim/probes/memory_checks.hpp"
 #include "sim/probes/memory_hierarchy.hpp"
 #include "sim/probes/store_times.hpp"
+#include "sim/probes/trail.hpp"
 
 namespace sim::machine {
 
@@ -30,21 +31,47 @@ struct Hardware {
   std::function<void(const Progress&)> on_progress;
   std::uint32_t logical_time = 0;
   std::uint64_t launches = 0;
-  std::uint64_t cycles = 0;      ///< Of all launches since the last with a cold cache.
-  std::uint64_t heap_bytes = 0;  ///< What kernels have from `malloc`.
+  std::uint64_t cycles = 0;       ///< Of all launches since the last with a cold cache.
+  std::uint64_t cold_starts = 0;  ///< How many those were.
+  std::uint64_t heap_bytes = 0;   ///< What kernels have from `malloc`.
   std::uint64_t unreported_instructions = 0;
 };
 
-/// One launch: it starts blocks as slots fall free, and gives the running ones their turns.
-/// Its public members are what warps and handlers share.
+/// The order in which blocks and warps get their turns. CUDA allows every one of these.
+struct Schedule {
+  /// When a warp lets the others run, besides when it has to wait or has had its quantum.
+  enum Switches : std::uint8_t {
+    seldom,
+    before_flags,  ///< Before each atomic or volatile write, so that all signal as late as they
+                   ///< can.
+    at_random,     ///< Before half of all atomic and volatile accesses.
+  };
+  bool reverses_blocks = false;
+  bool reverses_warps = false;
+  Switches switches = seldom;
+};
+
+/// How to run a launch once.
+struct Run {
+  std::span<std::byte> arguments;  ///< Laid out as the kernel's parameters.
+  std::uint64_t block_slots = 0;   ///< How many blocks fit at once.
+  Schedule schedule = {};
+  std::uint64_t budget = 0;  ///< As `Options::launch_budget`.
+  bool is_rerun = false;     ///< It leaves the caches and the clock alone.
+};
+
+/// One run of a launch: it starts blocks as slots fall free, and gives the running ones their
+/// turns. Its public members are what warps and handlers share.
 class Grid {
  public:
-  /// `arguments` are laid out as the kernel's parameters. `block_slots` is how many blocks fit at
-  /// once.
-  Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch,
-       std::span<std::byte> arguments, std::uint64_t block_slots);
+  Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch, const Run& run,
+       Doubts& doubts);
 
+  /// The report has no hazards: they are left in `hazards`.
   LaunchReport run();
+  std::uint64_t executed() const { return executed_; }
+  bool has_started_all() const { return started_ == blocks_; }
+  bool toss_coin() { return (tosses_ = hash_combine(tosses_, 1)) >> 63 != 0; }
 
   /// Whether every block was found waiting, and nothing has changed since. Wait loops then really
   /// spin: either one of them gives up, or they are proved to be deadlocked.
@@ -59,6 +86,8 @@ class Grid {
   const DecodedKernel& kernel;
   const Launch& launch;
   Memory& memory;
+  const Schedule schedule;
+  const bool is_rerun;
   const std::uint32_t threads_per_block;
   const std::uint32_t warps_per_block;
   const std::array<std::uint32_t, unit_count> latency;
@@ -66,11 +95,16 @@ class Grid {
   Segment parameters;
   Address workspace = 0;  ///< Where `grid.sync` keeps its count.
 
+  Doubts& doubts;
+  Trail trail;
   Counter counter;
   Hazards hazards;
   HappensBefore happens_before;
   MemoryChecks checks;
   std::string output;
+  std::uint64_t lost_prints = 0;
+ bool used_heap = false;
+  std::uint32_t print_line = no_index;
   std::uint64_t changes = 0;         ///< Grows with each change to memory, and each exit.
   std::uint64_t stalled_cycles = 0;  ///< Time that passed with every block waiting.
   bool polls_shared = false;         ///< Warps have been seen to wait on shared memory.
@@ -95,6 +129,8 @@ class Grid {
   [[noreturn]] void report_deadlock();
 
   const std::uint64_t blocks_;
+  const std::uint64_t budget_;
+  std::uint64_t tosses_ = 0;
   std::uint64_t started_ = 0;
   std::uint64_t finished_ = 0;
   std::vector<std::unique_ptr<Block>> running_;

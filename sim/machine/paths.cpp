@@ -43,7 +43,7 @@ void Paths::reconverge_at(Path& path, std::uint32_t pc) {
   }
   const Reconvergence point{pc, path.frame, path.lanes, path.reconvergence};
   if (unused_points_.empty()) {
-    constexpr std::size_t max_points = 1 << 14;
+    constexpr std::size_t max_points = 1 << 15;
     if (points_.size() == max_points) throw std::bad_alloc();
     path.reconvergence = static_cast<std::uint32_t>(points_.size());
     points_.push_back(point);

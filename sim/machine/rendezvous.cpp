@@ -84,6 +84,7 @@ void Warp::complete_collective(Path& path) {
   const Instruction& instruction = kernel_.last_of(path.pc);
   enter(path);
   instruction.run(*this, instruction, path.lanes);
+  if (grid_.doubts.is_following()) label_collective(instruction, path.lanes);
   if (path.lanes == alive_ && grid_.options.checks) grid_.happens_before.sync_collective(sync_);
   path.state = Path::ready;
   ++path.pc;

@@ -18,19 +18,19 @@ void SpinDetector::clear_iteration() {
   values_.clear();
 }
 
-void SpinDetector::begin_poll(std::uint32_t pc, Lanes lanes, std::uint64_t operands) {
+void SpinDetector::begin_poll(std::uint32_t pc, Lanes lanes, State state) {
   const auto is_here = [&](const Poll& poll) { return iteration_[poll.step].pc == pc; };
   if (iteration_.size() >= longest_iteration ||
       std::any_of(polls_.begin(), polls_.end(), is_here)) {
     clear_iteration();
   }
-  polls_.push_back({iteration_.size(), operands, values_.size(), 0, {}});
+  polls_.push_back({iteration_.size(), state, values_.size(), 0, {}});
   iteration_.push_back({pc, lanes});
 }
 
 void SpinDetector::note_request(const Request& request, const Counts& cost) {
   if (polls_.empty()) return;
-  polls_.back().line = request.line;
+  polls_.back().line = request.access->line;
   polls_.back().cost += cost;
   const std::uint32_t piece = std::min(request.bytes, 8U);
   for (const int lane : EachLane(request.representatives())) {
@@ -41,11 +41,11 @@ void SpinDetector::note_request(const Request& request, const Counts& cost) {
   }
 }
 
-bool SpinDetector::fall_asleep(std::uint32_t pc, Lanes lanes, std::uint64_t operands,
-                               Counter& counter, std::uint32_t multiprocessor) {
+bool SpinDetector::fall_asleep(std::uint32_t pc, Lanes lanes, State state, Counter& counter,
+                               std::uint32_t multiprocessor) {
   const auto first = std::find_if(polls_.begin(), polls_.end(), [&](const Poll& poll) {
     return iteration_[poll.step].pc == pc && iteration_[poll.step].lanes == lanes &&
-           poll.operands == operands;
+           poll.state.operands == state.operands;
   });
   if (first == polls_.end()) return false;
   const std::span<const Value> read = std::span(values_).subspan(first->first_value);
@@ -53,11 +53,13 @@ bool SpinDetector::fall_asleep(std::uint32_t pc, Lanes lanes, std::uint64_t oper
     return false;
   }
 
-  for (const Step& step : std::span(iteration_).subspan(first->step)) {
-    counter.count_as_polling(step.pc, step.lanes, multiprocessor);
-  }
-  for (const Poll& poll : std::span(first, polls_.end())) {
-    for (const auto field : Counts::fields()) counter.line(poll.line).*field -= poll.cost.*field;
+  if (first->state.carried == state.carried) {
+    for (const Step& step : std::span(iteration_).subspan(first->step)) {
+      if ((step.lanes & lanes) != 0) counter.count_as_polling(step.pc, step.lanes, multiprocessor);
+    }
+    for (const Poll& poll : std::span(first, polls_.end())) {
+      for (const auto field : Counts::fields()) counter.line(poll.line).*field -= poll.cost.*field;
+    }
   }
   watched_.insert(watched_.end(), read.begin(), read.end());
   clear_iteration();

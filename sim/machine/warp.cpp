@@ -45,7 +45,7 @@ void Warp::start(std::uint64_t cycle) {
   sync_.first_thread = block_.sync().first_thread + (index_ * warp_size);
   last_sync_read_.reset();
   executed_ = 0;
-  has_ticket_ = false;
+  has_ticket_ = gave_way_ = false;
   trace_ = grid_.counter.start_trace(block_.index(), index_, grid_.warps_per_block);
 }
 
@@ -72,9 +72,10 @@ std::uint64_t Warp::run(std::uint64_t quantum) {
     enter(*path);
     const BasicBlock& basic_block = kernel_.basic_blocks[path->pc];
     const Instruction& first = kernel_.instructions[basic_block.begin];
+    if (first.access.scope != Scope::none && gives_way(first.access)) break;
     if (!first.access.is_sync_read) {
       spin_detector_.note_basic_block(path->pc, path->lanes);
-    } else if (should_pause(*path, first)) {
+    } else if (should_pause(*path, basic_block)) {
       if (path->state == Path::asleep) continue;
       break;
     }
@@ -97,6 +98,7 @@ void Warp::enter(const Path& path) {
 void Warp::execute(const BasicBlock& basic_block, Lanes lanes) {
   std::uint64_t* const ready = frame_->scoreboard.data();
   const auto& latency = grid_.latency;
+  const bool has_labels = grid_.doubts.is_following();
   const Instruction* const end = kernel_.instructions.data() + basic_block.end;
   for (const Instruction* at = &kernel_.instructions[basic_block.begin]; at != end; ++at) {
     const Instruction& instruction = *at;
@@ -110,6 +112,10 @@ void Warp::execute(const BasicBlock& basic_block, Lanes lanes) {
     clock_.latest = std::max(clock_.latest, start);
     clock_.next += issue_cycles[unit];
 
+    if (has_labels) [[unlikely]] {
+      run_with_labels(instruction, lanes);
+      continue;
+    }
     if (instruction.flow != Flow::next) break;
     const Lanes acting = passing_guard(instruction, lanes);
     if (acting != 0) instruction.run(*this, instruction, acting);
@@ -203,21 +209,38 @@ void Warp::exit(Path& path) {
   block_.leave(*this, gone);
 }
 
+// The schedules that are tried besides the usual one change warps at atomic and volatile accesses.
+bool Warp::gives_way(const Access& access) {
+  if (grid_.schedule.switches == Schedule::seldom || grid_.is_stalled()) return false;
+  gave_way_ = grid_.schedule.switches == Schedule::at_random
+                  ? grid_.toss_coin()
+                  : access.kind != Access::load && !gave_way_;
+  if (!gave_way_) return false;
+  paths_.rotate();
+  block_.end_turn();
+  return true;
+}
+
 // Decides, before a basic block that may read what other threads wrote, whether to let them run
 // first.
-bool Warp::should_pause(Path& path, const Instruction& first) {
+bool Warp::should_pause(Path& path, const BasicBlock& basic_block) {
+  const Instruction& first = kernel_.instructions[basic_block.begin];
   last_sync_read_ = site(first, first_lane(path.lanes));
   block_.note_sync_read();
   if (grid_.is_stalled()) return false;
 
-  std::uint64_t operands = 0;
+  SpinDetector::State state;
   if (first.access.polls) {
     for (const Operand& source : first.sources) {
       if (!source.is_register()) continue;
       for (const int lane : EachLane(path.lanes))
-        operands = hash_combine(operands, get(source, lane));
+        state.operands = hash_combine(state.operands, get(source, lane));
     }
-    if (spin_detector_.fall_asleep(path.pc, path.lanes, operands, grid_.counter,
+    for (const Operand& carried : basic_block.carried) {
+      state.carried = carried.wide ? hash_row(state.carried, read<std::uint64_t>(carried))
+                                   : hash_row(state.carried, read<std::uint32_t>(carried));
+    }
+    if (spin_detector_.fall_asleep(path.pc, path.lanes, state, grid_.counter,
                                    block_.multiprocessor())) {
       path.state = Path::asleep;
       return true;
@@ -232,7 +255,7 @@ bool Warp::should_pause(Path& path, const Instruction& first) {
     }
   }
   if (first.access.polls) {
-    spin_detector_.begin_poll(path.pc, path.lanes, operands);
+    spin_detector_.begin_poll(path.pc, path.lanes, state);
   } else {
     spin_detector_.note_basic_block(path.pc, path.lanes);
   }

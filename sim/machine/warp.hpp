@@ -25,12 +25,14 @@ struct Frame {
   Storage<NarrowRow> narrow;
   Storage<WideRow> wide;
   Storage<std::uint64_t> scoreboard;  ///< The cycle at which each register's value arrives.
+  Storage<Row<Labels>> labels;        ///< Numbered likewise. Only while doubts are being followed.
   Charge charge;
   Frame* caller = nullptr;
   std::uint32_t call_pc = 0;
   std::uint32_t stack_base = 0;
   std::uint32_t depth = 0;
-  Lanes lanes = 0;  ///< Those that have not returned yet.
+  std::uint64_t bytes_on_gpu = 0;  ///< About how much stack it and its callers would take there.
+  Lanes lanes = 0;                 ///< Those that have not returned yet.
 
   std::uint32_t stack_top() const { return stack_base + routine->stack_bytes; }
 };
@@ -128,12 +130,14 @@ class Warp {
   struct Exchange {
     WideRow values;
     Row<Lanes> masks;
+    Row<Labels> labels;
   };
   const Exchange& exchange() const { return exchange_; }
 
  private:
   // warp.cpp
-  bool should_pause(Path& path, const Instruction& first);
+  bool gives_way(const Access& access);
+  bool should_pause(Path& path, const BasicBlock& basic_block);
   void execute(const BasicBlock& basic_block, Lanes lanes);
   Lanes passing_guard(const Instruction& instruction, Lanes lanes) const;
   void follow(Path& path, const Instruction& last);
@@ -141,6 +145,14 @@ class Warp {
   void branch_by_table(Path& path, const Instruction& instruction, Lanes taken);
   Path& split_off(Path& path, Lanes lanes);
   void exit(Path& path);
+
+  // labels.cpp
+  Row<Labels>& labels(Operand operand);
+  void use_labels(Operand operand, Lanes lanes);
+  Labels inherited_labels(const Instruction& instruction, int lane);
+  void label_results(const Instruction& instruction, Lanes lanes, const Row<Labels>& inherited);
+  void run_with_labels(const Instruction& instruction, Lanes lanes);
+  void label_collective(const Instruction& instruction, Lanes lanes);
 
   // calls.cpp
   Frame& new_frame(const Routine& routine, Lanes lanes);
@@ -182,6 +194,7 @@ class Warp {
   std::uint64_t executed_ = 0;
   std::uint32_t trace_ = no_index;
   bool has_ticket_ = false;
+  bool gave_way_ = false;
 };
 
 }  // namespace sim::machine

@@ -22,6 +22,7 @@ std::uint32_t HappensBefore::tick() {
 
 void HappensBefore::start_block(BlockSync& block, std::uint64_t index) {
   const std::uint32_t threads = warps_per_block_ * warp_size;
+  block.copies.clear();
   block = {index, static_cast<std::uint32_t>(index % numbered_blocks_) * threads, threads, tick()};
 }
 

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "sim/core/request.hpp"
+#include "sim/probes/block_memory.hpp"
+#include "sim/probes/copies_in_flight.hpp"
 #include "sim/probes/vector_clock.hpp"
 
 namespace sim::machine {
@@ -29,11 +31,14 @@ struct BlockSync {
   std::uint32_t threads = 0;  ///< Rounded up to whole warps.
   std::uint32_t started = 0;
   std::uint32_t barrier = 0;  ///< The time of the last one.
+  Agreements agreements = {};
+  Signals signals = {};
+  CopiesInFlight copies = {};
 };
 
 /// Which accesses happen before whatever a warp does next.
 struct WarpSync {
-  const BlockSync* block = nullptr;
+  BlockSync* block = nullptr;
   std::uint32_t first_thread = 0;
   std::uint32_t last_syncwarp = 0;       ///< The last `__syncwarp` of all its lanes.
   std::uint32_t last_collective = 0;     ///< The last shuffle or vote of all: it orders reads.
@@ -57,6 +62,7 @@ class HappensBefore {
 
   std::uint32_t now() const { return logical_time_; }
   std::uint32_t start() const { return start_; }
+  bool has_released() const { return !release_sequences_.empty(); }
 
   void start_block(BlockSync& block, std::uint64_t index);
   void sync_lanes(WarpSync& warp, Lanes lanes, bool whole_warp);

@@ -37,21 +37,24 @@ std::string describe(const Segment& segment) {
                      segment.space == Space::shared ? "shared" : "device");
 }
 
-std::string_view advice_for(MissingSync missing) {
-  switch (missing) {
-    case MissingSync::within_warp:
-      return "The lanes of a warp need not move together: put __syncwarp() between the two, or "
-             "use an atomic if both update the value.";
-    case MissingSync::between_warps:
-      return "Put __syncthreads() between the two, or use an atomic if both update the value.";
-    case MissingSync::no_acquire:
-      return "This thread saw the other's signal but did not acquire it: read the flag with "
-             "memory_order_acquire, or call __threadfence() after reading it.";
-    default:
-      return "Blocks run in any order. Use an atomic or a second launch; or, to hand data over, "
-             "call __threadfence() before setting an atomic flag (or store it with "
-             "memory_order_release), and acquire the flag before using the data.";
+HazardKey key_of(HazardKind kind, Site site, Site other = {}) {
+  return {kind, std::min(site.line, other.line), std::max(site.line, other.line)};
+}
+
+std::string why_out_of_bounds(const Access& access, Address address, const Segment& nearest) {
+  const auto offset = static_cast<std::int64_t>(address - nearest.base);
+  if (nearest.name == "dynamic shared memory" && offset >= 0) {
+    return fmt::format(
+        "The launch gave {} shared memory. Its third value, in <<<blocks, threads, bytes>>>, is "
+        "the "
+        "size of the `extern __shared__` array in bytes: the count of elements times {}.",
+        nearest.bytes == 0 ? "no" : "too little", access.bytes());
   }
+  if (offset < 0) {
+    return "The index is negative. Check it against 0 first; if it is a product that overflowed, "
+           "widen a factor to size_t.";
+  }
+  return "The index is past the end: check it against the size first.";
 }
 
 }  // namespace
@@ -67,25 +70,30 @@ std::string Hazards::name(Site site) const {
   return fmt::format("{} of block {}", describe(block_, site.thread), describe(grid_, site.block));
 }
 
-bool Hazards::is_new(HazardKind kind, Site site, Site other) {
-  if (!checks_ || seen_.size() >= max_hazards) return false;
-  const std::tuple key(kind, std::min(site.line, other.line), std::max(site.line, other.line));
-  if (std::find(seen_.begin(), seen_.end(), key) != seen_.end()) return false;
-  seen_.push_back(key);
-  return true;
+Finding* Hazards::find(const HazardKey& key) {
+  const auto found = std::ranges::find(found_, key, &Finding::key);
+  return found == found_.end() ? nullptr : &*found;
 }
 
-void Hazards::add(HazardKind kind, Site site, Site other, std::string message) {
-  Hazard& hazard = found_.emplace_back();
-  hazard.kind = kind;
-  hazard.source = source_line(lines_, site.line);
-  hazard.other = source_line(lines_, other.line);
-  hazard.message = std::move(message);
+bool Hazards::is_new(const HazardKey& key) {
+  return checks_ && found_.size() < max_hazards && find(key) == nullptr;
+}
+
+Hazard& Hazards::add(HazardKind kind, Site site, Site other, const std::string& what,
+                     std::string advice) {
+  Hazard hazard = {.kind = kind,
+                   .source = source_line(lines_, site.line),
+                   .other = source_line(lines_, other.line),
+                   .message = fmt::format("Thread {} {}", name(site), what),
+                   .advice = std::move(advice)};
+  if (kind != HazardKind::race) hazard.other_role = "the others are here";
   for (const Site& involved : {site, other}) {
     if (involved.line == no_index) continue;
     hazard.threads.push_back(
         {position_in(grid_, involved.block), position_in(block_, involved.thread)});
   }
+  found_.push_back({key_of(kind, site, other), std::move(hazard)});
+  return found_.back().hazard;
 }
 
 void Hazards::stop(StopKind kind, Site site, const std::string& message) const {
@@ -93,133 +101,180 @@ void Hazards::stop(StopKind kind, Site site, const std::string& message) const {
       {kind, source_line(lines_, site.line), fmt::format("Thread {} {}", name(site), message)}};
 }
 
-void Hazards::stop_with(StopKind stop, HazardKind kind, Site site, Site other,
-                        const std::string& message) {
-  add(kind, site, other, fmt::format("Thread {} {}", name(site), message));
-  this->stop(stop, site, message);
+HazardKey Hazards::uninitialised_read(Site site, const Segment& segment, Region bytes) {
+  const HazardKey key = key_of(HazardKind::uninitialised_read, site);
+  if (!is_new(key)) return key;
+  add(key.kind, site, {},
+      fmt::format("reads byte {} of {}, which nothing has written.", bytes.address - segment.base,
+                  describe(segment)),
+      segment.space == Space::shared
+          ? "Shared memory does not start as zeros: write it first, then __syncthreads(), then "
+            "read."
+          : "New memory is not cleared. If this is an input, copy all of it in; if it is a sum or "
+            "a "
+            "count, set it to zero first.")
+      .touched = bytes;
+  return key;
 }
 
-void Hazards::uninitialised_read(Site site, const Segment& segment, std::uint64_t offset) {
-  if (!is_new(HazardKind::uninitialised_read, site)) return;
-  add(HazardKind::uninitialised_read, site, {},
-      fmt::format("Thread {} reads byte {} of {}, which nothing has written. {}", name(site),
-                  offset, describe(segment),
-                  segment.space == Space::shared
-                      ? "Shared memory does not start as zeros: write it first, then "
-                        "__syncthreads(), then read."
-                      : "cudaMalloc does not clear memory: write it first, or cudaMemset it."));
-}
-
-void Hazards::race(Site site, bool writes, Site earlier, bool wrote, MissingSync missing,
-                   const Segment& segment, std::uint64_t offset) {
-  if (!is_new(HazardKind::race, site, earlier)) return;
-  // A read that came too early found nothing written, but it is the race that needs mending.
-  if (!wrote) {
-    std::erase_if(found_, [source = source_line(lines_, earlier.line)](const Hazard& hazard) {
-      return hazard.kind == HazardKind::uninitialised_read && hazard.source == source;
-    });
+HazardKey Hazards::race(const Race& race, const Segment& segment, std::uint64_t offset) {
+  const HazardKey key = key_of(HazardKind::race, race.site, race.earlier);
+  // Lanes collide first, but the cure has to be the one for the threads that lie farthest apart.
+  if (const Finding* known = find(key); known != nullptr && known->cure < race.cure) {
+    found_.erase(found_.begin() + (known - found_.data()));
   }
-  add(HazardKind::race, site, earlier,
-      fmt::format("Thread {} {} byte {} of {}, which thread {} {}, and nothing makes one wait for "
-                  "the other. {}",
-                  name(site), writes ? "writes" : "reads", offset, describe(segment), name(earlier),
-                  wrote ? "writes" : "reads", advice_for(missing)));
+  if (!is_new(key)) return key;
+  add(key.kind, race.site, race.earlier,
+      fmt::format("{} byte {} of {}, which thread {} {}, and nothing makes one wait for the other.",
+                  race.writes ? "writes" : "reads", offset, describe(segment), name(race.earlier),
+                  race.wrote ? "writes" : "reads"),
+      std::string(advice_for(race.cure)));
+  found_.back().cure = race.cure;
+  found_.back().is_note = race.cure == Cure::acquire_after_ticket;
+  return key;
+}
+
+HazardKey Hazards::copy_in_flight(Site site, Site copier, std::uint32_t wait_line,
+                                  const char* advice, const Segment& segment,
+                                  std::uint64_t offset) {
+  const HazardKey key = key_of(HazardKind::missing_wait, site, copier);
+  if (!is_new(key)) return key;
+  Hazard& hazard = add(key.kind, site, copier,
+                       fmt::format("uses byte {} of {}, which an asynchronous copy (cp.async) by "
+                                   "thread {} may still be filling.",
+                                   offset, describe(segment), name(copier)),
+                       advice);
+  hazard.other_role = "the copy starts here";
+  if (wait_line != no_index) {
+    hazard.related.push_back({source_line(lines_, wait_line), "this wait does not cover it"});
+  }
+  return key;
+}
+
+HazardKey Hazards::read_from_absent_lane(Site site, int lane, Lanes mask) {
+  // Not the key of the two below, which are hazards whatever becomes of the value.
+  const HazardKey key = key_of(HazardKind::bad_mask, site, site);
+  if (!is_new(key)) return key;
+  add(key.kind, site, {},
+      fmt::format("reads from lane {}, which {}, so the value is undefined.", lane,
+                  has_lane(mask, lane) ? "has returned or does not exist" : "is not in the mask"),
+      "Let every lane call, with a neutral value if it has no work, or use only the values of "
+      "those that do.");
+  found_.back().key = key;
+  return key;
 }
 
 void Hazards::lane_not_named(Site site, Lanes mask) {
-  if (!is_new(HazardKind::bad_mask, site)) return;
+  if (!is_new(key_of(HazardKind::bad_mask, site))) return;
   add(HazardKind::bad_mask, site, {},
-      fmt::format("Thread {} is lane {}, but its mask {:#010x} leaves that lane out. A mask is not "
-                  "a lane number: it has one bit for each lane that calls, 0xffffffff for all.",
-                  name(site), site.thread % warp_size, mask));
+      fmt::format("is lane {}, but its mask {:#010x} leaves that lane out.",
+                  site.thread % warp_size, mask),
+      "A mask is not a lane number: it has one bit for each lane that calls, 0xffffffff for all.");
 }
 
 void Hazards::lane_went_past(Site waiting, int lane) {
-  if (!is_new(HazardKind::bad_mask, waiting)) return;
+  if (!is_new(key_of(HazardKind::bad_mask, waiting))) return;
   add(HazardKind::bad_mask, waiting, {},
-      fmt::format("The mask of thread {} names lane {}, which goes past without calling. Move the "
-                  "call out of the branch or loop, or take the mask from __ballot_sync before it.",
-                  name(waiting), lane));
-}
-
-void Hazards::read_from_absent_lane(Site site, int lane, Lanes mask) {
-  if (!is_new(HazardKind::bad_mask, site)) return;
-  add(HazardKind::bad_mask, site, {},
-      fmt::format("Thread {} reads from lane {}, which {}, so the value is undefined. Let every "
-                  "lane call, with a neutral value if it has no work, or read only from those that "
-                  "do.",
-                  name(site), lane,
-                  has_lane(mask, lane) ? "has returned or does not exist" : "is not in the mask"));
+      fmt::format("has a mask that names lane {}, which goes past without calling.", lane),
+      "Move the call out of the branch or loop, or take the mask from __ballot_sync before it.");
 }
 
 void Hazards::barrier_skipped(Site waiting, Site gone) {
-  if (!is_new(HazardKind::divergent_barrier, waiting)) return;
+  if (!is_new(key_of(HazardKind::divergent_barrier, waiting))) return;
   add(HazardKind::divergent_barrier, waiting, gone,
-      fmt::format("Thread {} waits at a barrier that thread {} goes past. Every thread of a block "
-                  "must reach the same __syncthreads() equally often: move it out of any branch or "
-                  "loop that depends on the thread.",
-                  name(waiting), name(gone)));
+      fmt::format("waits at a barrier that thread {} goes past.", name(gone)),
+      "Every thread of a block must reach the same __syncthreads() equally often: move it out of "
+      "any branch or loop that depends on the thread.");
+  found_.back().key = key_of(HazardKind::divergent_barrier, waiting);
 }
 
 void Hazards::barriers_differ(Site site, Site other) {
-  if (!is_new(HazardKind::divergent_barrier, site, other)) return;
+  if (!is_new(key_of(HazardKind::divergent_barrier, site, other))) return;
   add(HazardKind::divergent_barrier, site, other,
-      fmt::format(
-          "Thread {} and thread {} wait at different barriers. Every thread of a block must "
-          "reach the same __syncthreads(): move it out of any branch or loop that depends "
-          "on the thread.",
-          name(site), name(other)));
+      fmt::format("and thread {} wait at different barriers.", name(other)),
+      "Every thread of a block must reach the same __syncthreads(): move it out of any branch or "
+      "loop that depends on the thread.");
 }
 
 void Hazards::out_of_bounds(Site site, const Access& access, Address address,
-                            const Segment* nearest) {
-  const auto verb = access.kind == Access::load ? "reads" : "writes";
-  std::string where;
-  if (nearest == nullptr) {
-    where = fmt::format(
-        "address {:#x}, which is in no allocation. Check the index, and that the "
-        "pointer is to device memory that has not been freed.",
-        address);
-  } else if (nearest->holds(address, access.bytes())) {
-    where = fmt::format("{}, which a kernel cannot change.", describe(*nearest));
-  } else {
-    where = fmt::format("byte {} of {}. Check the index against the size first.",
-                        static_cast<std::int64_t>(address - nearest->base), describe(*nearest));
+                            const Segment* nearest, bool was_allocated) {
+  constexpr Address near_null = 1 << 22;
+  std::string where = fmt::format("address {:#x}, which is in no allocation", address);
+  std::string advice = "The pointer is not to device memory, or the index is far out.";
+  if (nearest != nullptr && nearest->holds(address, access.bytes())) {
+    where = describe(*nearest);
+    advice = "A kernel cannot change that.";
+  } else if (nearest != nullptr) {
+    where = fmt::format("byte {} of {}", static_cast<std::int64_t>(address - nearest->base),
+                        describe(*nearest));
+    advice = why_out_of_bounds(access, address, *nearest);
+  } else if (address < near_null) {
+    advice =
+        "The pointer is null. Its cudaMalloc failed, was of 0 bytes, never ran, or set a copy of "
+        "the pointer, such as a function's parameter.";
+  } else if (was_allocated) {
+    advice = "The memory has been freed, or the index is far out.";
   }
-  stop_with(StopKind::illegal_address, HazardKind::out_of_bounds, site, {},
-            fmt::format("{} {} bytes at {}", verb, access.bytes(), where));
+  const std::string what =
+      fmt::format("{} {} bytes at {}.", access.kind == Access::load ? "reads" : "writes",
+                  access.bytes(), where);
+  add(HazardKind::out_of_bounds, site, {}, what, advice).touched = {address, access.bytes()};
+  stop(StopKind::illegal_address, site, what);
+}
+
+void Hazards::misaligned(Site site, const Segment& segment, Region bytes) {
+  std::string what = fmt::format(
+      "accesses {} bytes at an address that is not a multiple of that size", bytes.bytes);
+  if (segment.space != Space::local) {
+    what += fmt::format(": byte {} of {}", bytes.address - segment.base, describe(segment));
+  }
+  what += '.';
+  add(HazardKind::misaligned, site, {}, what,
+      segment.base % bytes.bytes != 0 || segment.space == Space::local
+          ? fmt::format("An array is aligned only as its own type needs: declare it alignas({}).",
+                        bytes.bytes)
+          : fmt::format("Cast a pointer to a wider type only at a multiple of {} bytes, and take "
+                        "the values before that one by one.",
+                        bytes.bytes));
+  stop(StopKind::misaligned_address, site, what);
 }
 
 void Hazards::lane_never_arrives(Site waiting, Site other) {
-  stop_with(StopKind::deadlock, HazardKind::bad_mask, waiting, other,
-            fmt::format("waits for ever for lane {}, which its mask names but which is waiting "
-                        "elsewhere or with another mask. All the lanes that a mask names must make "
-                        "the same call with the same mask.",
-                        other.thread % warp_size));
+  const std::string what = fmt::format(
+      "waits for ever for lane {}, which its mask names but which is waiting elsewhere or with "
+      "another mask.",
+      other.thread % warp_size);
+  add(HazardKind::bad_mask, waiting, other, what,
+      "All the lanes that a mask names must make the same call with the same mask.");
+  stop(StopKind::deadlock, waiting, what);
 }
 
 void Hazards::barrier_never_completes(Site waiting, Site other) {
-  stop_with(StopKind::deadlock, HazardKind::divergent_barrier, waiting, other,
-            "waits for ever at a barrier that too few threads reach. Every thread that a barrier "
-            "counts on must arrive at that same barrier.");
+  const std::string what = "waits for ever at a barrier that too few threads reach.";
+  add(HazardKind::divergent_barrier, waiting, other, what,
+      "Every thread that a barrier counts on must arrive at that same barrier.");
+  stop(StopKind::deadlock, waiting, what);
 }
 
 void Hazards::deadlock(Site site, bool reads_memory, std::uint64_t unstarted_blocks) {
-  std::string why = "waits for a value that no running thread will write.";
+  std::string what = "waits for a value that no running thread will write.";
+  std::string advice =
+      "Check that the thread which should write it gets there without waiting for this one, and "
+      "that nobody changes the value again before all have seen it.";
   if (!reads_memory) {
-    why =
-        "is in a loop that can never end. If it waits for another thread, the compiler has moved "
-        "the read of a plain variable out of the loop: use cuda::atomic_ref.";
+    what = "is in a loop that can never end.";
+    advice =
+        "If it waits for another thread, the compiler has moved the read of a plain variable out "
+        "of the loop: use cuda::atomic_ref.";
   } else if (unstarted_blocks > 0) {
-    why += fmt::format(
-        " {} blocks cannot start until a running one ends. Blocks start in any "
-        "order, so wait only for one that is known to have started: number them "
-        "with a ticket from atomicAdd, or use a cooperative launch.",
+    advice = fmt::format(
+        "{} blocks cannot start until a running one ends. Blocks start in any order, so wait only "
+        "for one that is known to have started: number them with a ticket from atomicAdd, or use a "
+        "cooperative launch.",
         unstarted_blocks);
-  } else {
-    why += " Check that the thread which should write it gets there without waiting for this one.";
   }
-  stop_with(StopKind::deadlock, HazardKind::deadlock, site, {}, why);
+  add(HazardKind::deadlock, site, {}, what, advice);
+  stop(StopKind::deadlock, site, what);
 }
 
 }  // namespace sim::machine

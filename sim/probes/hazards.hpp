@@ -2,12 +2,13 @@
 
 #include <cstdint>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "sim/core/lanes.hpp"
 #include "sim/core/lines.hpp"
 #include "sim/core/memory.hpp"
+#include "sim/probes/doubts.hpp"
+#include "sim/probes/race_advice.hpp"
 #include "sim/report.hpp"
 
 namespace sim::machine {
@@ -27,48 +28,64 @@ struct Halt {
 /// The position in `shape` that comes `index`-th, counting along x first.
 Dim3 position_in(Dim3 shape, std::uint64_t index);
 
-/// Why neither of two accesses happens before the other.
-enum class MissingSync : std::uint8_t { within_warp, between_warps, no_release, no_acquire };
+/// A hazard, or a note.
+struct Finding {
+  HazardKey key;
+  Hazard hazard;
+  bool is_note = false;
+  Cure cure = {};  ///< Of a race.
+};
 
-/// Puts the bugs of one launch into words, once for each kind and pair of lines.
+/// Two accesses of which neither happens before the other.
+struct Race {
+  Site site;
+  bool writes = false;
+  Site earlier;
+  bool wrote = false;
+  Cure cure = {};
+};
+
+/// Puts the bugs of one launch into words, once for each kind and pair of lines. Those about a
+/// value that was read return their key, for `Doubts`.
 class Hazards {
  public:
   Hazards(const LineTable& lines, Dim3 grid, Dim3 block, bool checks)
       : lines_(lines), grid_(grid), block_(block), checks_(checks) {}
 
-  void uninitialised_read(Site site, const Segment& segment, std::uint64_t offset);
-  void race(Site site, bool writes, Site earlier, bool wrote, MissingSync missing,
-            const Segment& segment, std::uint64_t offset);
+  HazardKey uninitialised_read(Site site, const Segment& segment, Region bytes);
+  HazardKey race(const Race& race, const Segment& segment, std::uint64_t offset);
+  /// `wait_line` is that of a wait which did not cover the copy, or `no_index`.
+  HazardKey copy_in_flight(Site site, Site copier, std::uint32_t wait_line, const char* advice,
+                           const Segment& segment, std::uint64_t offset);
+  HazardKey read_from_absent_lane(Site site, int lane, Lanes mask);
   void lane_not_named(Site site, Lanes mask);
   void lane_went_past(Site waiting, int lane);
-  void read_from_absent_lane(Site site, int lane, Lanes mask);
   void barrier_skipped(Site waiting, Site gone);
   void barriers_differ(Site site, Site other);
 
   // These end the launch.
   [[noreturn]] void out_of_bounds(Site site, const Access& access, Address address,
-                                  const Segment* nearest);
+                                  const Segment* nearest, bool was_allocated);
+  [[noreturn]] void misaligned(Site site, const Segment& segment, Region bytes);
   [[noreturn]] void lane_never_arrives(Site waiting, Site other);
   [[noreturn]] void barrier_never_completes(Site waiting, Site other);
   [[noreturn]] void deadlock(Site site, bool reads_memory, std::uint64_t unstarted_blocks);
   /// The message goes on from the thread's name: "divided by zero."
   [[noreturn]] void stop(StopKind kind, Site site, const std::string& message) const;
 
-  std::vector<Hazard> take() { return std::move(found_); }
+  std::vector<Finding> take() { return std::move(found_); }
 
  private:
-  bool is_new(HazardKind kind, Site site, Site other = {});
-  void add(HazardKind kind, Site site, Site other, std::string message);
-  [[noreturn]] void stop_with(StopKind stop, HazardKind kind, Site site, Site other,
-                              const std::string& message);
+  Finding* find(const HazardKey& key);
+  bool is_new(const HazardKey& key);
+  Hazard& add(HazardKind kind, Site site, Site other, const std::string& what, std::string advice);
   std::string name(Site site) const;
 
   const LineTable& lines_;
   Dim3 grid_;
   Dim3 block_;
   bool checks_;
-  std::vector<std::tuple<HazardKind, std::uint32_t, std::uint32_t>> seen_;
-  std::vector<Hazard> found_;
+  std::vector<Finding> found_;
 };
 
 }  // namespace sim::machine

@@ -1,29 +1,60 @@
 #pragma once
 
+#include <span>
+#include <unordered_map>
+#include <vector>
+
 #include "sim/core/request.hpp"
+#include "sim/probes/doubts.hpp"
 #include "sim/probes/happens_before.hpp"
 #include "sim/probes/hazards.hpp"
 
 namespace sim::machine {
 
-/// Finds reads of uninitialised memory, and race conditions. Two accesses to a byte are a data
-/// race if they come from different threads, one of them writes, neither happens before the other,
-/// and they are not both atomic.
+/// Finds reads of uninitialised memory, and race conditions.
 class MemoryChecks {
  public:
-  MemoryChecks(HappensBefore& happens_before, Hazards& hazards, Quota& quota)
-      : happens_before_(happens_before), hazards_(hazards), quota_(quota) {}
+  MemoryChecks(const KernelHabits& kernel, HappensBefore& happens_before, Hazards& hazards,
+               Doubts& doubts, Quota& quota)
+      : kernel_(kernel),
+        happens_before_(happens_before),
+        hazards_(hazards),
+        doubts_(doubts),
+        quota_(quota) {}
 
-  /// `unchanged` are the lanes that wrote the value which was there already.
+  /// Before the data moves, for memory that the host shares.
+  void check_managed(const WarpSync& warp, const Request& request);
+  /// After it has. `unchanged` are the lanes that wrote the value which was there already.
   void check(WarpSync& warp, const Request& request, Lanes unchanged);
 
- private:
-  void check_written(const WarpSync& warp, const Request& request);
-  void check_races(const WarpSync& warp, const Request& request, Lanes unchanged);
+  /// An asynchronous copy writes when it starts, and again when its thread has waited for it.
+  void check_copy(WarpSync& warp, const CopiesInFlight::Copy& copy, bool has_ended);
 
+ private:
+  friend class RaceCheck;
+
+  Scope scope_of(const Request& request) const;
+  /// One lane stands for others on the same address, unless each one's value is being followed.
+  Lanes lanes_to_check(const Request& request) const;
+  void doubt(const HazardKey& key, const Request& request, int lane, unsigned elements);
+  template <class Unwritten>
+  void report_unwritten(const WarpSync& warp, const Request& request, int lane, Unwritten test);
+  void check_written(const WarpSync& warp, const Request& request);
+  void check_in_flight(const WarpSync& warp, const Request& request);
+
+  const KernelHabits& kernel_;
   HappensBefore& happens_before_;
   Hazards& hazards_;
+  Doubts& doubts_;
   Quota& quota_;
+  /// By cell: the accesses for which `Others` had no room, where a flag could order just those two.
+  std::unordered_map<Address, std::vector<AccessRecord>> crowds_;
+  std::array<std::uint32_t, 2> room_in_crowds_ = {1 << 16, 1 << 16};  ///< Global, and shared.
 };
+
+inline Site site_of(const WarpSync& warp, const Request& request, int lane) {
+  return {warp.block->index, warp.first_thread - warp.block->first_thread + lane,
+          request.access->line};
+}
 
 }  // namespace sim::machine

@@ -135,8 +135,8 @@ std::size_t Lexer::token_length() const {
   const char first = at(position_);
   std::size_t end = position_ + 1;
   if (first == '"') {
-    end = text_.find('"', end);
-    if (end == std::string_view::npos) fail("a string does not end");
+    while (end < text_.size() && text_[end] != '"') end += text_[end] == '\\' ? 2 : 1;
+    if (end >= text_.size()) fail("a string does not end");
     return end + 1 - position_;
   }
   if (first != '.' && !starts_name(first) && !is_digit(first)) return 1;

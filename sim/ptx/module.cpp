@@ -21,13 +21,13 @@ bool is_under_cuda_include(std::string_view path) {
   return root.substr(0, root.find_last_not_of("-.0123456789") + 1).ends_with("/cuda");
 }
 
+}  // namespace
+
 bool is_in_toolkit(std::string_view path) {
   return path.starts_with("/usr/include/") || is_under_cuda_include(path) ||
          contains_any(path, {"-linux/include/", "/bin/../include/", "/include/cccl/",
                              "/include/c++/", "/include/cub/", "/include/thrust/"});
 }
-
-}  // namespace
 
 std::optional<Type> type_named(std::string_view name) {
   static constexpr std::pair<std::string_view, Type> types[] = {
@@ -86,7 +86,7 @@ Origin origin_of(const Module& module, std::uint32_t location) {
   for (int depth = 0; location != 0 && depth < deepest_inlining; ++depth) {
     const Location& frame = module.locations[location];
     const auto file = module.files.find(frame.file);
-    const std::string_view path = file == module.files.end() ? "" : file->second;
+    const std::string_view path = file == module.files.end() ? std::string_view() : file->second;
     if (!is_in_toolkit(path)) return {path, frame.line, innermost.in_library};
     if (depth == 0) innermost = {path, frame.line};
     innermost.in_library |= contains_any(path, {"/cub/", "/thrust/", "/cooperative_groups/"});

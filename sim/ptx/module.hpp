@@ -120,7 +120,7 @@ struct Module {
   std::vector<Function> functions;  ///< Those with a body.
   std::map<std::string_view, std::uint32_t> variable_named;
   std::map<std::string_view, std::uint32_t> function_named;
-  std::map<std::uint64_t, std::string_view> files;
+  std::map<std::uint64_t, std::string> files;
   std::vector<Location> locations = {Location{}};
   std::uint64_t footprint = 0;  ///< About how many bytes all this takes.
 };
@@ -138,5 +138,8 @@ struct Origin {
 
 /// Follows inlining outwards to the first frame that is not in the toolkit's headers.
 Origin origin_of(const Module& module, std::uint32_t location);
+
+/// Whether a source file is one of the toolkit's or the system's headers.
+bool is_in_toolkit(std::string_view path);
 
 }  // namespace sim::ptx

@@ -1,6 +1,7 @@
 // Reads the top level of a module: its header, its variables and the heads of its functions.
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <utility>
 
 #include "sim/ptx/grammar.hpp"
@@ -105,6 +106,30 @@ void read_module_variable(Lexer& lexer, Module& module, bool is_extern) {
   module.variables.push_back(std::move(variable));
 }
 
+/// Undoes C's escapes. nvcc writes every byte outside ASCII as three octal digits.
+std::string unescaped(std::string_view text) {
+  constexpr std::string_view letters = "bfnrt";
+  constexpr std::string_view controls = "\b\f\n\r\t";
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '\\' || ++at == text.size()) {
+      plain += text[std::min(at, text.size() - 1)];
+      continue;
+    }
+    const std::string_view digits = text.substr(at, 3);
+    unsigned byte = 0;
+    const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), byte, 8).ptr;
+    if (end != digits.data()) {
+      plain += static_cast<char>(byte);
+      at += end - digits.data() - 1;
+    } else {
+      const std::size_t letter = letters.find(text[at]);
+      plain += letter == std::string_view::npos ? text[at] : controls[letter];
+    }
+  }
+  return plain;
+}
+
 std::uint32_t read_target(Lexer& lexer) {
   std::uint32_t target = 0;
   for (const char c : lexer.take_name()) {
@@ -183,7 +208,7 @@ void read_file(Lexer& lexer, Module& module) {
   constexpr std::size_t longest_path = 1024;
   if (lexer.peek().size() > longest_path) lexer.fail("this file's name is too long");
   const std::string_view quoted = lexer.take();
-  module.files[number] = quoted.substr(1, quoted.size() - 2);
+  module.files[number] = unescaped(quoted.substr(1, quoted.size() - 2));
   while (lexer.accept(",")) lexer.take_integer();
 }
 

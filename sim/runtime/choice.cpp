@@ -96,7 +96,7 @@ DeviceChoice parse_device_choice(std::string_view text) {
 }
 
 void choose_device(DeviceChoice choice) {
-  const std::scoped_lock lock(runtime::the<runtime::Context>().mutex);
+  const std::scoped_lock lock(runtime::context().mutex);
   auto& chosen = runtime::the<Choice>();
   if (chosen.device == DeviceChoice::automatic) settle(chosen, choice);
   if (choice != DeviceChoice::automatic && choice != chosen.device) {

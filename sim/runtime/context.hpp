@@ -2,19 +2,27 @@
 
 #include <cuda_runtime_api.h>
 
-#include <chrono>
-#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <string>
 
 #include "sim/device.hpp"
+#include "sim/runtime/host/allocations.hpp"
+#include "sim/runtime/host/call_site.hpp"
+#include "sim/runtime/host/page_guard.hpp"
+#include "sim/runtime/host/the.hpp"
+#include "sim/runtime/host/timeline.hpp"
 #include "sim/runtime/session.hpp"
 
 namespace sim::runtime {
 
-/// Whole numbers, so that the time between two events does not depend on how late they are.
-using Picoseconds = std::chrono::duration<std::int64_t, std::pico>;
+/// The call of the runtime that is being carried out.
+struct Call {
+  const char* name = nullptr;
+  const void* return_address = nullptr;
+  bool has_per_thread_default = false;  ///< Compiled with `--default-stream per-thread`.
+  CallSite site = {};                   ///< Once it is known: see `call_site`.
+};
 
 /// What all simulated calls share.
 struct Context {
@@ -23,21 +31,24 @@ struct Context {
   Observer* observer = nullptr;     ///< The newest one alive.
   cudaError_t fault = cudaSuccess;  ///< Set by a launch that ended early. It fails later calls.
   bool cold_cache = false;
-  Picoseconds time = {};  ///< The estimated time of all operations so far: what events record.
-  std::string output;     ///< From `printf`. A GPU, too, holds it back until the host waits.
+  Limits limits;
+  bool has_printed = false;  ///< From then on, the size of its buffer is fixed. So is the heap's.
+  bool has_used_heap = false;
+  Allocations allocations;
+  Timeline timeline;
+  PageGuard guard;
 };
+
+inline Context& context() { return the<Context>(); }
+
+/// This thread's. It has no name outside the runtime.
+Call& current_call();
+
+/// Where the program made that call.
+CallSite call_site();
 
 /// The simulated GPU. The machine is made on first use, unless another device was installed.
 Device& device();
-
-/// Runs a launch, and tells the observer.
-void run(Launch launch, bool from_graph);
-
-/// Tells the observer of anything but a launch.
-void note(const Operation& operation);
-
-/// Tells the observer why a launch is refused, and fails the call.
-[[noreturn]] void refuse(cudaError_t error, const std::string& reason);
 
 /// Tells the observer that the simulator lacks `what`, and fails the call.
 [[noreturn]] void unsupported(const std::string& what);
@@ -46,16 +57,10 @@ void note(const Operation& operation);
 /// the observer is told.
 cudaError_t error_for(const Error& error);
 
+/// The error that a launch which ended this way leaves behind.
+cudaError_t fault_for(StopKind kind);
+
 /// Fails the call if a launch has ended early.
 void require_no_fault();
-
-/// What a wait for the device comes to. Work runs when it is submitted, so none is ever left.
-void synchronize();
-
-/// Prints problems that no observer took, and sees to a non-zero exit status.
-void report_untaken(const Profile& profile);
-
-/// Prints `message`, and ends the process with a non-zero status.
-[[noreturn]] void end_program(const std::string& message);
 
 }  // namespace sim::runtime

@@ -3,6 +3,8 @@
 
 #include "sim/runtime/entry_points.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <cstdint>
 #include <exception>
@@ -10,7 +12,10 @@
 #include <tuple>
 
 #include "sim/runtime/context.hpp"
+#include "sim/runtime/failed_calls.hpp"
+#include "sim/runtime/findings.hpp"
 #include "sim/runtime/session.hpp"
+#include "support/text.hpp"
 
 namespace sim::runtime {
 namespace {
@@ -28,24 +33,51 @@ using RealCall = cudaError_t(PARAMETERS);
 using SimulatedCall = void(PARAMETERS);
 using Arguments = std::array<Word, 16>;
 
-cudaError_t simulate(const char* name, SimulatedCall* call, const Arguments& arguments) {
-  const std::scoped_lock lock(the<Context>().mutex);
+/// One of the runtime's symbols. Without `simulated`, the simulator lacks it.
+struct EntryPoint {
+  const char* name;
+  bool has_per_thread_default;
+  RealCall* real;
+  SimulatedCall* simulated;
+  SimulatedCall* const* describe;
+};
+
+cudaError_t fail(const EntryPoint& entry, const Arguments& arguments, const Failure& failure) {
+  // What a launch that ended early leaves behind was reported with that launch.
+  if (failure.error != context().fault) {
+    std::apply(*entry.describe, arguments);
+    call_failed(failure.call.empty() ? fmt::format("{}({})", entry.name, described_arguments())
+                                     : failure.call,
+                failure);
+  }
+  return last_error() = failure.error;
+}
+
+cudaError_t simulate(const EntryPoint& entry, const Arguments& arguments) {
   try {
-    if (call == nullptr) unsupported(std::string("The runtime call ") + name);
-    std::apply(call, arguments);
+    if (entry.simulated == nullptr) unsupported(std::string("The runtime call ") + entry.name);
+    std::apply(entry.simulated, arguments);
     return cudaSuccess;
+  } catch (const Answer& answer) {
+    return answer.error;
   } catch (const Failure& failure) {
-    if (failure.remembered) last_error() = failure.error;
-    return failure.error;
+    return fail(entry, arguments, failure);
   } catch (const Error& error) {
-    return last_error() = error_for(error);
+    return fail(entry, arguments, {error_for(error), support::sentence(error.what())});
   }
 }
 
-[[gnu::noinline]] cudaError_t enter(const char* name, RealCall* real, SimulatedCall* simulated,
+[[gnu::noinline]] cudaError_t enter(const EntryPoint& entry, const void* return_address,
                                     const Arguments& arguments) {
   try {
-    return simulating() ? simulate(name, simulated, arguments) : std::apply(real, arguments);
+    if (!simulating()) return std::apply(entry.real, arguments);
+    const std::scoped_lock lock(context().mutex);
+    device();  // With it come the checks at the program's end.
+    const Call outer =
+        std::exchange(current_call(), {entry.name, return_address, entry.has_per_thread_default});
+    const cudaError_t error = simulate(entry, arguments);
+    current_call() = outer;
+    return error;
   } catch (const std::exception& error) {
     end_program(error.what());
   }
@@ -53,17 +85,15 @@ cudaError_t simulate(const char* name, SimulatedCall* call, const Arguments& arg
 
 }  // namespace
 
-cudaError_t& last_error() {
-  thread_local cudaError_t error = cudaSuccess;
-  return error;
-}
-
-// A weak function that no file defines is null: that call is not supported.
-#define ENTRY_POINT(symbol, call)                                        \
-  extern "C" RealCall __real_##symbol;                                   \
-  extern "C" [[gnu::weak]] SimulatedCall simulated_##call;               \
-  extern "C" cudaError_t __wrap_##symbol(PARAMETERS) {                   \
-    return enter(#call, __real_##symbol, simulated_##call, {ARGUMENTS}); \
+// A weak symbol that no file defines is null: that call is not supported.
+#define ENTRY_POINT(symbol, call)                                                            \
+  extern "C" RealCall __real_##symbol;                                                       \
+  extern "C" [[gnu::weak]] SimulatedCall simulated_##call;                                   \
+  extern "C" [[gnu::weak]] SimulatedCall* const describe_##call;                             \
+  extern "C" cudaError_t __wrap_##symbol(PARAMETERS) {                                       \
+    static const EntryPoint entry = {#call, sizeof #symbol != sizeof #call, __real_##symbol, \
+                                     simulated_##call, &describe_##call};                    \
+    return enter(entry, __builtin_return_address(0), {ARGUMENTS});                           \
   }
 
 // CMake lists the symbols of the runtime that is installed.

@@ -6,30 +6,43 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "sim/device.hpp"
+#include "sim/runtime/arguments.hpp"
 
 namespace sim::runtime {
 
 /// Thrown by a simulated call, which then returns `error`.
 struct Failure {
   cudaError_t error;
-  bool remembered = true;  ///< Whether `cudaGetLastError` will tell of it.
+  std::string cause = {};  ///< In sentences, with the cure.
+  std::vector<Mention> related = {};
+  std::string call = {};  ///< As the program wrote it, if not by the name of the call.
 };
 
-inline void require(bool condition, cudaError_t error = cudaErrorInvalidValue) {
-  if (!condition) throw Failure{error};
+/// Thrown by a simulated call that has not failed, but returns this: "not ready", or the last
+/// error.
+struct Answer {
+  cudaError_t error;
+};
+
+inline void require(bool condition, cudaError_t error = cudaErrorInvalidValue,
+                    const char* cause = "") {
+  if (!condition) throw Failure{error, cause};
+}
+
+inline void require(bool condition, const char* cause) {
+  require(condition, cudaErrorInvalidValue, cause);
 }
 
 /// What a pointer argument leads to. Null is an invalid value, as on a GPU.
 template <class T>
 T& checked(T* pointer) {
-  require(pointer != nullptr);
+  require(pointer != nullptr,
+          "A pointer is null. For a result, pass a variable's address, with &.");
   return *pointer;
 }
-
-/// This thread's last error.
-cudaError_t& last_error();
 
 /// The objects behind one type of the runtime's opaque handles.
 template <class Handle, class Object>
@@ -44,12 +57,14 @@ class Handles {
   }
 
   Object& operator[](Handle handle) {
-    require(objects_.contains(handle), cudaErrorInvalidResourceHandle);
+    require(objects_.contains(handle), cudaErrorInvalidResourceHandle,
+            "The stream, event or graph was never created, or has been destroyed.");
     return *objects_[handle];
   }
 
   void remove(Handle handle) {
-    require(objects_.erase(handle) > 0, cudaErrorInvalidResourceHandle);
+    (*this)[handle];
+    objects_.erase(handle);
   }
 
   auto begin() { return objects_.begin(); }
@@ -58,14 +73,6 @@ class Handles {
  private:
   std::map<Handle, std::unique_ptr<Object>> objects_;
 };
-
-/// The one `T` of the process. It is made on first use and never destroyed, because programs call
-/// the runtime from the constructors and destructors of their own globals.
-template <class T>
-T& the() {
-  static T& instance = *new T;
-  return instance;
-}
 
 /// The type of a function with the parameters of another, and no result.
 template <class Result, class... Parameters>
@@ -79,8 +86,9 @@ auto without_result(Result (*)(Parameters...)) -> void (*)(Parameters...);
 /// header. The body returns nothing; to fail, it throws `Failure` or `sim::Error`.
 #define SIMULATED(call) SIMULATED_SYMBOL(call)
 // A second macro, because the header may rename a call: `cudaGetDeviceProperties_v2`.
-#define SIMULATED_SYMBOL(call)                                                     \
-  extern "C" std::remove_pointer_t<decltype(sim::runtime::without_result(::call))> \
-      simulated_##call;                                                            \
+#define SIMULATED_SYMBOL(call)                                                       \
+  extern "C" std::remove_pointer_t<decltype(sim::runtime::without_result(::call))>   \
+      simulated_##call;                                                              \
+  extern "C" decltype(&simulated_##call) const describe_##call = describe_arguments; \
   extern "C" void simulated_##call
 // NOLINTEND(bugprone-macro-parentheses)

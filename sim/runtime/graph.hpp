@@ -3,17 +3,18 @@
 #include <cuda_runtime_api.h>
 
 #include <functional>
-#include <memory>
+#include <map>
 #include <vector>
 
 #include "sim/runtime/entry_points.hpp"
+#include "sim/runtime/work.hpp"
 
 namespace sim::runtime {
 
 /// A piece of work, which a stream runs at once and a graph keeps for later.
 struct Task {
   cudaGraphNodeType type = cudaGraphNodeTypeEmpty;
-  std::function<void(bool from_graph)> run = [](bool) {};
+  std::function<void(Turn)> run = [](Turn) {};
 };
 
 struct Node {
@@ -24,7 +25,8 @@ struct Node {
 /// Tasks, and the order that they must keep.
 struct Graph {
   Handles<cudaGraphNode_t, Node> nodes;
-  std::vector<cudaGraphNode_t> added;  ///< The nodes, oldest first.
+  std::vector<cudaGraphNode_t> added;                 ///< The nodes, oldest first.
+  std::map<cudaGraphNode_t, cudaGraphNode_t> clones;  ///< By their originals.
 
   cudaGraphNode_t add(Task task, std::vector<cudaGraphNode_t> dependencies);
   /// `last` and all that they wait for, each after its dependencies. Fails on a cycle.
@@ -36,9 +38,14 @@ using Graphs = Handles<cudaGraph_t, Graph>;
 /// Runs a task, or adds it to the graph that the stream is capturing.
 void submit(cudaStream_t stream, Task task);
 
-/// Fails, and invalidates the capture, if a stream is capturing: for calls that a graph cannot
-/// hold.
-void require_no_capture();
+/// What the next work in a stream will wait for.
+Moment next_turn(cudaStream_t stream);
+
+bool is_capturing(cudaStream_t stream);
+
+/// For calls that a graph cannot hold: fails, and invalidates the capture, if a stream is capturing
+/// in a mode that forbids them on this thread.
+void require_no_capture(bool in_any_mode = false);
 
 /// A call of a host function.
 Task host_task(cudaHostFn_t function, void* argument);

@@ -8,10 +8,13 @@ namespace sim::runtime {
 void start_progress();
 
 /// Says on standard error how far a launch has come, once it has taken a while: in place on a
-/// terminal, and as an occasional line in a log.
+/// terminal, and as an occasional line in a log. Ends the process after Ctrl-C.
 void show_progress(const Progress& progress);
 
 /// Takes the line off the terminal again.
 void end_progress();
+
+/// The launches so far were a piece of work of their own, and are not counted with later ones.
+void restart_progress();
 
 }  // namespace sim::runtime

@@ -13,6 +13,7 @@
 #include "sim/runtime/context.hpp"
 #include "sim/runtime/entry_points.hpp"
 #include "sim/runtime/fat_binary.hpp"
+#include "sim/runtime/findings.hpp"
 #include "sim/runtime/memory.hpp"
 
 namespace sim::runtime {
@@ -33,6 +34,7 @@ struct Module {
 struct Symbol {
   Module* module = nullptr;
   std::string name;
+  std::size_t bytes = 1;  ///< Of its stand-in on the host.
 };
 
 /// All that the executable has registered.
@@ -52,7 +54,7 @@ ModuleId load(Module& module) {
   const ModuleId id = device().load(module.code.ptx);
   for (const auto& [host_pointer, name] : module.managed) {
     const Region initial = device().variable(id, name);
-    std::byte* memory = allocate_mapped(initial.bytes, cudaMemoryTypeManaged);
+    std::byte* memory = allocate_mapped(initial.bytes, cudaMemoryTypeManaged, Allocation::variable);
     device().read({memory, initial.bytes}, initial.address);
     device().move_variable(id, name, address_of(memory));
     *host_pointer = memory;
@@ -69,7 +71,7 @@ Kernel& kernel_at(const void* function) {
   if (registry.kernels.contains(function)) return registry.kernels[function];
   require(function != nullptr, cudaErrorInvalidDeviceFunction);
   require(registry.functions.contains(function), cudaErrorInvalidResourceHandle);
-  const auto& [module, name] = registry.functions[function];
+  const auto& [module, name, bytes] = registry.functions[function];
   const KernelInfo info = device().kernel(load(*module), name);
   return registry.kernels[function] = {
              .name = name,
@@ -79,9 +81,23 @@ Kernel& kernel_at(const void* function) {
 }
 
 Region variable_at(const void* symbol) {
-  require(the<Registry>().variables.contains(symbol), cudaErrorInvalidSymbol);
-  const auto& [module, name] = the<Registry>().variables[symbol];
+  require(the<Registry>().variables.contains(symbol), cudaErrorInvalidSymbol,
+          "The symbol must be a __device__ or __constant__ variable itself: not its name in "
+          "quotes, not its address, and not a pointer from cudaMalloc.");
+  const auto& [module, name, bytes] = the<Registry>().variables[symbol];
   return device().variable(load(*module), name);
+}
+
+std::string name_behind(const void* stand_in) {
+  for (const auto* symbols : {&the<Registry>().variables, &the<Registry>().functions}) {
+    const auto after = symbols->upper_bound(stand_in);
+    if (after == symbols->begin()) continue;
+    const auto& [start, symbol] = *std::prev(after);
+    if (Region{address_of(start), symbol.bytes}.holds(address_of(stand_in))) {
+      return short_name(demangle(symbol.name));
+    }
+  }
+  return {};
 }
 
 const void* any_kernel() {
@@ -128,7 +144,7 @@ void __wrap___cudaRegisterVar(void** handle, char* host_variable, char* device_v
                               int global) {
   __real___cudaRegisterVar(handle, host_variable, device_variable, name, external, bytes, constant,
                            global);
-  the<Registry>().variables[host_variable] = {&the<Registry>().modules[handle], name};
+  the<Registry>().variables[host_variable] = {&the<Registry>().modules[handle], name, bytes};
 }
 
 void __wrap___cudaRegisterManagedVar(void** handle, void** host_pointer, char* device_variable,
@@ -141,7 +157,7 @@ void __wrap___cudaRegisterManagedVar(void** handle, void** host_pointer, char* d
 
 /// Called when host code first touches a managed variable.
 char __wrap___cudaInitModule(void** handle) {
-  const std::scoped_lock lock(the<Context>().mutex);
+  const std::scoped_lock lock(context().mutex);
   try {
     if (!simulating()) return __real___cudaInitModule(handle);
     load(the<Registry>().modules[handle]);

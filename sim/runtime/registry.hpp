@@ -22,6 +22,9 @@ Kernel& kernel_at(const void* function);
 /// Where the variable behind a host symbol lives on the device.
 Region variable_at(const void* symbol);
 
+/// The name of the kernel or variable that has its stand-in at this host address. Else empty.
+std::string name_behind(const void* stand_in);
+
 /// The host address of one of the program's kernels, or null if it has none.
 const void* any_kernel();
 

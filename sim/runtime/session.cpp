@@ -4,14 +4,13 @@
 #include <utility>
 
 #include "sim/runtime/context.hpp"
-#include "sim/runtime/entry_points.hpp"
+#include "sim/runtime/failed_calls.hpp"
+#include "sim/runtime/findings.hpp"
+#include "sim/runtime/progress.hpp"
 
 namespace sim {
-namespace {
 
-runtime::Context& context() { return runtime::the<runtime::Context>(); }
-
-}  // namespace
+using runtime::context;
 
 void install_device(std::unique_ptr<Device> device) {
   choose_device(DeviceChoice::sim);
@@ -39,10 +38,18 @@ Observer::Observer() : previous_(std::exchange(context().observer, this)) {}
 
 Observer::~Observer() { context().observer = previous_; }
 
+void Observer::found(const Hazard& hazard, Level level) {
+  Profile profile;
+  profile.add(hazard, level);
+  runtime::report_untaken(profile);
+}
+
 Recording::~Recording() { runtime::report_untaken(take()); }
 
 Profile Recording::take() {
   const std::scoped_lock lock(context().mutex);
+  runtime::settle_failed_calls(true);
+  runtime::restart_progress();
   if (profile_.stop) {
     context().fault = cudaSuccess;
     runtime::last_error() = cudaSuccess;
@@ -59,5 +66,7 @@ void Recording::moved(const Operation& operation) { profile_.operations.push_bac
 void Recording::refused(const std::string& reason) { profile_.add_refusal(reason); }
 
 void Recording::stopped(const Stop& stop) { profile_.add_stop(stop); }
+
+void Recording::found(const Hazard& hazard, Level level) { profile_.add(hazard, level); }
 
 }  // namespace sim

@@ -63,6 +63,11 @@ class Observer {
   virtual void refused(const std::string& reason) = 0;
   /// A runtime call that the simulator cannot carry out.
   virtual void stopped(const Stop& stop) = 0;
+  /// What the checks find outside a launch: a failed call, a missing wait, a leak. Unless this is
+  /// overridden, a hazard is printed and makes the exit status non-zero.
+  virtual void found(const Hazard& hazard, Level level);
+  /// Whether what it has heard is kept if the process is killed. If not, a crash is printed.
+  virtual bool outlives_program() const { return false; }
 
  private:
   Observer* previous_;
@@ -97,6 +102,7 @@ class Recording final : Observer {
   void moved(const Operation& operation) override;
   void refused(const std::string& reason) override;
   void stopped(const Stop& stop) override;
+  void found(const Hazard& hazard, Level level) override;
 
   Profile profile_;
 };

@@ -17,20 +17,20 @@ Words compile_command(const std::filesystem::path& source, const std::filesystem
   if (std::ranges::none_of(flags, names_standard)) words.emplace_back("-std=c++20");
   words.insert(words.end(), {"-O2", "--extended-lambda", "--expt-relaxed-constexpr"});
   // The simulator reads the PTX inside the executable, and names source lines in its reports.
-  words.insert(words.end(), {"--no-compress", "-lineinfo"});
+  words.insert(words.end(), {"--no-compress", "-lineinfo", host_lines_flag});
   words.insert(words.end(), flags.begin(), flags.end());
   words.insert(words.end(), {"-c", source, "-o", object});
   return words;
 }
 
 Words link_command(const Words& inputs, const std::filesystem::path& executable, Target target) {
-  Words words = {linker, "-o", executable};
+  Words words = {linker, "-o", executable, "-Wl,--start-group"};
   words.insert(words.end(), inputs.begin(), inputs.end());
   if (target == Target::simulator) {
     words.insert(words.end(), std::begin(simulator_libraries), std::end(simulator_libraries));
     words.push_back(std::string("-Wl,@") + wrap_options);
   }
-  words.insert(words.end(), {cuda_runtime, fmt_library, "-Xlinker", "-rpath", "-Xlinker",
+  words.insert(words.end(), {"-Wl,--end-group", cuda_runtime, fmt_library, "-Xlinker", "-rpath", "-Xlinker",
                              fmt_folder, "-pthread", "-ldl", "-lrt"});
   return words;
 }

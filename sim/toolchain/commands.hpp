@@ -19,7 +19,8 @@ enum class Target : std::uint8_t { simulator, gpu };
 support::Words compile_command(const std::filesystem::path& source,
                                const std::filesystem::path& object, const support::Words& flags);
 
-/// `inputs` are objects, then the archives that they need, and any flags for the linker.
+/// `inputs` are objects, archives and any flags for the linker. For the simulator, one of them has
+/// to define `sim::runtime::lines_at`.
 support::Words link_command(const support::Words& inputs, const std::filesystem::path& executable,
                             Target target);
 

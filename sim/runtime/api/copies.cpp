@@ -1,156 +1,220 @@
-// Copies and memsets.
+// Copies. Which of them the host waits for is as "API synchronization behavior" in the runtime's
+// manual has it.
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
+#include "sim/runtime/api/rows.hpp"
 #include "sim/runtime/context.hpp"
 #include "sim/runtime/entry_points.hpp"
+#include "sim/runtime/findings.hpp"
+#include "sim/runtime/host/causes.hpp"
 #include "sim/runtime/memory.hpp"
 #include "sim/runtime/registry.hpp"
 
 namespace sim::runtime {
 namespace {
 
-/// One end of a copy: rows of bytes, in slices.
-struct Rows {
-  std::byte* first = nullptr;
-  std::size_t pitch = 0;
-  std::size_t slice_pitch = 0;
-  bool on_device = false;  ///< Only the device can reach it.
-
-  std::byte* row(std::size_t y, std::size_t z) const { return first + y * pitch + z * slice_pitch; }
-};
-
-/// Checks that the rows lie in one allocation. Only a host's end may be plain host memory.
-Rows checked_rows(const cudaPitchedPtr& memory, const cudaPos& corner, const cudaExtent& extent,
-                  bool must_be_allocated) {
-  require(memory.ptr != nullptr);
-  require(extent.width <= memory.pitch || extent.height == 1, cudaErrorInvalidPitchValue);
-  Rows rows = {static_cast<std::byte*>(memory.ptr), memory.pitch, memory.pitch * memory.ysize};
-  rows.first = rows.row(corner.y, corner.z) + corner.x;
-  const cudaMemoryType type = memory_type(rows.first);
-  rows.on_device = type == cudaMemoryTypeDevice;
-  if (type == cudaMemoryTypeUnregistered && !must_be_allocated) return rows;
-  const Region region = device().find(address_of(rows.first));
-  const Address last_row = address_of(rows.row(extent.height - 1, extent.depth - 1));
-  require(extent.width <= region.bytes && last_row - region.address <= region.bytes - extent.width);
-  return rows;
+/// Why an end that is host memory does not fit the direction, which says that it is the device's.
+const char* why_not_host(const void* other_end, bool is_destination) {
+  if (memory_type(other_end) == cudaMemoryTypeUnregistered) {
+    return "Both ends are host memory. For the device's end, give the pointer that cudaMalloc set, "
+           "not that pointer's address.";
+  }
+  return is_destination
+             ? "The destination, which comes first, is on the host, and the source is on the "
+               "device. Say cudaMemcpyDeviceToHost, or swap the two pointers."
+             : "The destination, which comes first, is on the device, and the source is on the "
+               "host. Say cudaMemcpyHostToDevice, or swap the two pointers.";
 }
 
-void copy_row(const Rows& to, const Rows& from, std::size_t y, std::size_t z, std::size_t bytes) {
-  if (to.on_device && from.on_device) {
+void copy_row(const Rows& to, const Rows& from, std::size_t y, std::size_t z) {
+  const std::size_t bytes = to.extent.width;
+  if (to.on_device() && from.type != cudaMemoryTypeUnregistered) {
     device().copy(address_of(to.row(y, z)), address_of(from.row(y, z)), bytes);
-  } else if (to.on_device) {
+  } else if (to.on_device()) {
     device().write(address_of(to.row(y, z)), {from.row(y, z), bytes});
-  } else if (from.on_device) {
+  } else if (from.on_device()) {
     device().read({to.row(y, z), bytes}, address_of(from.row(y, z)));
   } else {
     std::memmove(to.row(y, z), from.row(y, z), bytes);
   }
 }
 
-Task copy_2d_task(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
-                  size_t height, cudaMemcpyKind kind) {
+/// Notes a copy to the host of values that nothing has written, or of suspiciously few.
+void check_copy_back(Region source, CallSite site) {
+  const Allocation* allocation = context().allocations.holding(source.address);
+  if (allocation == nullptr || !wants_notes() || !device().options().checks) return;
+  std::vector<Region> gaps = device().unwritten(source);
+  // Shorter ones between values are the padding in structs.
+  std::erase_if(gaps, [&](Region gap) { return gap.bytes < (gaps.size() > 1 ? 8 : 1); });
+  Hazard note = {.kind = HazardKind::partial_copy, .source = site.line()};
+  if (!gaps.empty()) {
+    std::uint64_t unwritten = 0;
+    for (const Region& gap : gaps) unwritten += gap.bytes;
+    const bool is_tail =
+        gaps.size() == 1 && gaps[0].end() == source.end() && unwritten < source.bytes;
+    note.message =
+        fmt::format("{}{} of the {} bytes that are copied to the host were never written.",
+                    is_tail ? "The last " : "", unwritten, source.bytes);
+    note.advice = "No kernel or copy has written to this allocation.";
+    blame_writer(note, *allocation, gaps[0].address);
+    report(note, Level::note);
+  } else if (const auto factor = missing_factor(source.bytes, allocation->region.bytes);
+             (factor == 4U || factor == 8U) && source.bytes > sizeof(double) &&
+             allocation->writer.region == allocation->region &&
+             allocation->writer.threads >= source.bytes &&
+             source.address == allocation->region.address) {
+    note.message = fmt::format("The copy takes only the first {} of {} bytes.", source.bytes,
+                               allocation->region.bytes);
+    note.advice =
+        "Its size looks like a count of elements, but it takes bytes: multiply it by "
+        "sizeof the element.";
+    report(note, Level::note);
+  }
+}
+
+void copy_and_wait(const cudaMemcpy3DParms& copy, cudaStream_t stream, bool is_synchronous) {
+  require_no_fault();
+  const Moment before = next_turn(stream);
+  submit(stream, copy_task(copy, is_synchronous));
+  if (is_capturing(stream)) return;
+  const cudaMemoryType to = memory_type(copy.dstPtr.ptr);
+  const cudaMemoryType from = memory_type(copy.srcPtr.ptr);
+  const auto is_hosts = [](cudaMemoryType type) {
+    return type == cudaMemoryTypeUnregistered || type == cudaMemoryTypeHost;
+  };
+  if (to == cudaMemoryTypeUnregistered || (is_hosts(to) && is_hosts(from))) {
+    wait_for(next_turn(stream));
+  } else if (is_synchronous && to == cudaMemoryTypeDevice && from == cudaMemoryTypeUnregistered) {
+    wait_for(before);
+  } else if (is_synchronous && (to != cudaMemoryTypeDevice || from != cudaMemoryTypeDevice)) {
+    wait_for(next_turn(stream));
+  }
+}
+
+cudaMemcpy3DParms rectangle(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                            size_t width, size_t height, cudaMemcpyKind kind) {
   cudaMemcpy3DParms copy{};
   copy.dstPtr = {to, to_pitch, width, height};
   copy.srcPtr = {const_cast<void*>(from), from_pitch, width, height};
   copy.extent = {width, height, 1};
   copy.kind = kind;
-  return copy_task(copy);
+  return copy;
 }
 
 std::byte* inside_variable(const void* symbol, size_t offset, size_t bytes) {
   const Region variable = variable_at(symbol);
-  require(bytes <= variable.bytes && offset <= variable.bytes - bytes);
+  if (bytes > variable.bytes || offset > variable.bytes - bytes) {
+    throw Failure{cudaErrorInvalidValue,
+                  fmt::format("The variable has only {} bytes.", variable.bytes)};
+  }
   return pointer_to(variable.address + offset);
+}
+
+/// `usual` is the direction between the variable and the host.
+cudaMemcpyKind with_variable(cudaMemcpyKind kind, cudaMemcpyKind usual) {
+  require(kind == usual || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+          cudaErrorInvalidMemcpyDirection,
+          "The variable is on the device. Leave the direction out.");
+  return kind;
 }
 
 }  // namespace
 
-Task copy_task(const cudaMemcpy3DParms& copy) {
+Task copy_task(const cudaMemcpy3DParms& copy, bool is_synchronous) {
   if (copy.srcArray != nullptr || copy.dstArray != nullptr) unsupported("A cudaArray");
   require(copy.kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
   const cudaExtent extent = copy.extent;
   const std::uint64_t bytes = extent.width * extent.height * extent.depth;
   if (bytes == 0) return {.type = cudaGraphNodeTypeMemcpy};
-  const bool within = copy.kind == cudaMemcpyDeviceToDevice;
-  const Rows to =
-      checked_rows(copy.dstPtr, copy.dstPos, extent, within || copy.kind == cudaMemcpyHostToDevice);
-  const Rows from =
-      checked_rows(copy.srcPtr, copy.srcPos, extent, within || copy.kind == cudaMemcpyDeviceToHost);
-  const auto kind = to.on_device && from.on_device ? OperationKind::copy : OperationKind::transfer;
-  return {cudaGraphNodeTypeMemcpy, [=](bool from_graph) {
+  const auto is_on_device = [&](cudaMemcpyKind kind) {
+    return copy.kind == kind || copy.kind == cudaMemcpyDeviceToDevice;
+  };
+  const Rows to(
+      copy.dstPtr, copy.dstPos, extent, "destination",
+      is_on_device(cudaMemcpyHostToDevice) ? why_not_host(copy.srcPtr.ptr, true) : nullptr);
+  const Rows from(
+      copy.srcPtr, copy.srcPos, extent, "source",
+      is_on_device(cudaMemcpyDeviceToHost) ? why_not_host(copy.dstPtr.ptr, false) : nullptr);
+
+  Job job = {"the copy", call_site()};
+  job.footprint.regions[Footprint::read] = from.regions();
+  job.footprint.regions[Footprint::written] = to.regions();
+  job.is_nearly_done = is_synchronous && from.type == cudaMemoryTypeUnregistered;
+  const bool is_within = to.on_device() && from.on_device();
+  const Engine engine = to.on_device() ? Engine::to_device : Engine::to_host;
+  return {cudaGraphNodeTypeMemcpy, [=](Turn turn) {
             for (std::size_t z = 0; z < extent.depth; ++z) {
-              for (std::size_t y = 0; y < extent.height; ++y)
-                copy_row(to, from, y, z, extent.width);
+              for (std::size_t y = 0; y < extent.height; ++y) copy_row(to, from, y, z);
             }
-            note({.kind = kind, .from_graph = from_graph, .bytes = bytes});
+            if (from.on_device() && !to.on_device() && bytes == extent.width) {
+              check_copy_back({address_of(from.first), bytes}, job.site);
+            }
+            record(
+                job,
+                {.kind = is_within ? OperationKind::copy : OperationKind::transfer, .bytes = bytes},
+                is_within ? Engine::compute : engine, turn);
           }};
 }
 
 Task copy_task(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
-  return copy_2d_task(to, bytes, from, bytes, bytes, 1, kind);
+  return copy_task(rectangle(to, bytes, from, bytes, bytes, 1, kind));
 }
 
-Task fill_task(const cudaMemsetParams& fill) {
-  require(fill.elementSize == 1 || fill.elementSize == 2 || fill.elementSize == 4);
-  const std::size_t width = fill.width * fill.elementSize;
-  if (width == 0 || fill.height == 0) return {.type = cudaGraphNodeTypeMemset};
-  const Rows rows = checked_rows({fill.dst, fill.pitch, 0, 0}, {}, {width, fill.height, 1}, true);
-  std::vector<std::byte> pattern(fill.elementSize == 1 ? 0 : width);
-  for (std::size_t at = 0; at < pattern.size(); at += fill.elementSize) {
-    std::memcpy(&pattern[at], &fill.value, fill.elementSize);
-  }
-  return {cudaGraphNodeTypeMemset, [=](bool from_graph) {
-            for (std::size_t y = 0; y < fill.height; ++y) {
-              const Address row = address_of(rows.row(y, 0));
-              pattern.empty() ? device().fill(row, static_cast<std::byte>(fill.value), width)
-                              : device().write(row, pattern);
-            }
-            note({OperationKind::fill, from_graph, width * fill.height});
-          }};
+SIMULATED(cudaMemcpy3DAsync)(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
+  copy_and_wait(checked(copy), stream, false);
 }
 
-SIMULATED(cudaMemcpyAsync)(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
-                           cudaStream_t stream) {
-  submit(stream, copy_task(to, from, bytes, kind));
-}
-
-SIMULATED(cudaMemcpy)(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-  synchronize();
-  submit(nullptr, copy_task(to, from, bytes, kind));
+SIMULATED(cudaMemcpy3D)(const cudaMemcpy3DParms* copy) {
+  copy_and_wait(checked(copy), nullptr, true);
 }
 
 SIMULATED(cudaMemcpy2DAsync)(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                              size_t width, size_t height, cudaMemcpyKind kind,
                              cudaStream_t stream) {
-  submit(stream, copy_2d_task(to, to_pitch, from, from_pitch, width, height, kind));
+  copy_and_wait(rectangle(to, to_pitch, from, from_pitch, width, height, kind), stream, false);
 }
 
 SIMULATED(cudaMemcpy2D)(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                         size_t width, size_t height, cudaMemcpyKind kind) {
-  synchronize();
-  submit(nullptr, copy_2d_task(to, to_pitch, from, from_pitch, width, height, kind));
+  copy_and_wait(rectangle(to, to_pitch, from, from_pitch, width, height, kind), nullptr, true);
+}
+
+SIMULATED(cudaMemcpyAsync)(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
+                           cudaStream_t stream) {
+  simulated_cudaMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream);
+}
+
+SIMULATED(cudaMemcpy)(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  simulated_cudaMemcpy2D(to, bytes, from, bytes, bytes, 1, kind);
 }
 
 SIMULATED(cudaMemcpyToSymbolAsync)(const void* symbol, const void* from, size_t bytes,
                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  submit(stream, copy_task(inside_variable(symbol, offset, bytes), from, bytes, kind));
+  simulated_cudaMemcpyAsync(inside_variable(symbol, offset, bytes), from, bytes,
+                            with_variable(kind, cudaMemcpyHostToDevice), stream);
 }
 
 SIMULATED(cudaMemcpyToSymbol)(const void* symbol, const void* from, size_t bytes, size_t offset,
                               cudaMemcpyKind kind) {
-  simulated_cudaMemcpy(inside_variable(symbol, offset, bytes), from, bytes, kind);
+  simulated_cudaMemcpy(inside_variable(symbol, offset, bytes), from, bytes,
+                       with_variable(kind, cudaMemcpyHostToDevice));
 }
 
 SIMULATED(cudaMemcpyFromSymbolAsync)(void* to, const void* symbol, size_t bytes, size_t offset,
                                      cudaMemcpyKind kind, cudaStream_t stream) {
-  submit(stream, copy_task(to, inside_variable(symbol, offset, bytes), bytes, kind));
+  simulated_cudaMemcpyAsync(to, inside_variable(symbol, offset, bytes), bytes,
+                            with_variable(kind, cudaMemcpyDeviceToHost), stream);
 }
 
 SIMULATED(cudaMemcpyFromSymbol)(void* to, const void* symbol, size_t bytes, size_t offset,
                                 cudaMemcpyKind kind) {
-  simulated_cudaMemcpy(to, inside_variable(symbol, offset, bytes), bytes, kind);
+  simulated_cudaMemcpy(to, inside_variable(symbol, offset, bytes), bytes,
+                       with_variable(kind, cudaMemcpyDeviceToHost));
 }
 
 SIMULATED(cudaGetSymbolAddress)(void** pointer, const void* symbol) {
@@ -159,23 +223,6 @@ SIMULATED(cudaGetSymbolAddress)(void** pointer, const void* symbol) {
 
 SIMULATED(cudaGetSymbolSize)(size_t* bytes, const void* symbol) {
   checked(bytes) = variable_at(symbol).bytes;
-}
-
-SIMULATED(cudaMemset2DAsync)(void* to, size_t pitch, int value, size_t width, size_t height,
-                             cudaStream_t stream) {
-  submit(stream, fill_task({to, pitch, static_cast<unsigned>(value), 1, width, height}));
-}
-
-SIMULATED(cudaMemset2D)(void* to, size_t pitch, int value, size_t width, size_t height) {
-  simulated_cudaMemset2DAsync(to, pitch, value, width, height, nullptr);
-}
-
-SIMULATED(cudaMemsetAsync)(void* to, int value, size_t bytes, cudaStream_t stream) {
-  simulated_cudaMemset2DAsync(to, bytes, value, bytes, 1, stream);
-}
-
-SIMULATED(cudaMemset)(void* to, int value, size_t bytes) {
-  simulated_cudaMemsetAsync(to, value, bytes, nullptr);
 }
 
 }  // namespace sim::runtime

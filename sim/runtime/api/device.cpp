@@ -3,28 +3,30 @@
 
 #include <fmt/format.h>
 
-#include <map>
 #include <string_view>
 #include <utility>
 
 #include "sim/explain/estimate.hpp"
 #include "sim/runtime/context.hpp"
 #include "sim/runtime/entry_points.hpp"
+#include "sim/runtime/failed_calls.hpp"
 #include "sim/runtime/memory.hpp"
 #include "sim/runtime/registry.hpp"
+
+// Their header comes in a package of its own.
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
 
 namespace sim::runtime {
 namespace {
 
 struct Settings {
   unsigned flags = cudaDeviceScheduleAuto | cudaDeviceMapHost;
-  /// Kept to be read back. The machine's own limits are in `Options`.
-  std::map<cudaLimit, size_t> limits = {{cudaLimitStackSize, 1024},
-                                        {cudaLimitPrintfFifoSize, 1 << 20},
-                                        {cudaLimitMallocHeapSize, 8 << 20}};
 };
 
-void require_device(int ordinal) { require(ordinal == 0, cudaErrorInvalidDevice); }
+void require_device(int ordinal) {
+  require(ordinal == 0, cudaErrorInvalidDevice, "There is one device, and its number is 0.");
+}
 
 /// Each fact that the simulator states. `property` is its place in `cudaDeviceProp`.
 template <class Visit>
@@ -64,6 +66,8 @@ void for_each_fact(cudaDeviceProp& card, Visit fact) {
   fact(cudaDevAttrMemoryClockRate, no_property,
        2'619'000ULL * options.multiprocessors / h100_multiprocessors);
   fact(cudaDevAttrGlobalMemoryBusWidth, card.memoryBusWidth, 5120);
+  fact(cudaDevAttrConcurrentKernels, card.concurrentKernels, 1);
+  fact(cudaDevAttrAsyncEngineCount, card.asyncEngineCount, 3);
   fact(cudaDevAttrUnifiedAddressing, card.unifiedAddressing, 1);
   fact(cudaDevAttrCanMapHostMemory, card.canMapHostMemory, 1);
   fact(cudaDevAttrHostRegisterSupported, card.hostRegisterSupported, 1);
@@ -79,23 +83,29 @@ void for_each_fact(cudaDeviceProp& card, Visit fact) {
 }  // namespace
 
 SIMULATED(cudaPeekAtLastError)() {
-  if (last_error() != cudaSuccess) throw Failure{last_error()};
+  if (last_error() != cudaSuccess) throw Answer{last_error()};
 }
 
 SIMULATED(cudaGetLastError)() {
   if (last_error() == cudaSuccess) return;
-  throw Failure{.error = std::exchange(last_error(), cudaSuccess), .remembered = false};
+  error_is_fetched();
+  throw Answer{std::exchange(last_error(), cudaSuccess)};
 }
 
 SIMULATED(cudaDeviceSynchronize)() {
-  require_no_capture();
-  synchronize();
+  require_no_capture(true);
+  wait_for_device();
 }
 
 SIMULATED(cudaDeviceReset)() {
-  the<Context>().fault = cudaSuccess;
-  synchronize();
+  const bool had_fault = std::exchange(context().fault, cudaSuccess) != cudaSuccess;
+  wait_for_device();
   free_all();
+  device().reset_variables();
+  context().limits = {};
+  context().has_printed = context().has_used_heap = false;
+  // A process that has had a fault does not get the card back.
+  if (had_fault) context().fault = cudaErrorDevicesUnavailable;
 }
 
 SIMULATED(cudaGetDeviceProperties)(cudaDeviceProp* card, int ordinal) {
@@ -124,16 +134,13 @@ SIMULATED(cudaSetDevice)(int ordinal) { require_device(ordinal); }
 SIMULATED(cudaInitDevice)(int ordinal, unsigned, unsigned) { require_device(ordinal); }
 SIMULATED(cudaSetDeviceFlags)(unsigned flags) { the<Settings>().flags = flags; }
 SIMULATED(cudaGetDeviceFlags)(unsigned* flags) { checked(flags) = the<Settings>().flags; }
-SIMULATED(cudaDeviceSetLimit)(cudaLimit limit, size_t value) {
-  the<Settings>().limits[limit] = value;
-}
-SIMULATED(cudaDeviceGetLimit)(size_t* value, cudaLimit limit) {
-  checked(value) = the<Settings>().limits[limit];
-}
 SIMULATED(cudaDeviceGetStreamPriorityRange)(int* least, int* greatest) {
   if (least != nullptr) *least = 0;
   if (greatest != nullptr) *greatest = 0;
 }
+// No profiler is attached.
+SIMULATED(cudaProfilerStart)() {}
+SIMULATED(cudaProfilerStop)() {}
 // A preference, which a GPU is free to ignore too.
 SIMULATED(cudaDeviceSetCacheConfig)(cudaFuncCache preference) {
   require(preference <= cudaFuncCachePreferEqual);

@@ -18,6 +18,7 @@ namespace {
 struct Step {
   cudaGraphNode_t node;
   Task task;
+  std::vector<std::size_t> dependencies;  ///< Earlier steps.
 };
 
 using Executable = std::vector<Step>;
@@ -26,15 +27,25 @@ using Executables = Handles<cudaGraphExec_t, Executable>;
 Executable instantiate(cudaGraph_t handle) {
   Graph& graph = the<Graphs>()[handle];
   Executable steps;
+  std::map<cudaGraphNode_t, std::size_t> index;
   for (cudaGraphNode_t node : graph.in_order(graph.added)) {
-    steps.push_back({node, graph.nodes[node].task});
+    index[node] = steps.size();
+    steps.push_back({node, graph.nodes[node].task, {}});
+    for (cudaGraphNode_t earlier : graph.nodes[node].dependencies) {
+      steps.back().dependencies.push_back(index[earlier]);
+    }
   }
   return steps;
 }
 
 Task graph_task(Executable steps) {
-  return {cudaGraphNodeTypeGraph, [steps = std::move(steps)](bool) {
-            for (const Step& step : steps) step.task.run(true);
+  return {cudaGraphNodeTypeGraph, [steps = std::move(steps)](Turn turn) {
+            std::vector<Moment> ends(steps.size(), turn.moment);
+            for (std::size_t i = 0; i < steps.size(); ++i) {
+              for (const std::size_t earlier : steps[i].dependencies) ends[i].join(ends[earlier]);
+              steps[i].task.run({ends[i], true});
+              turn.moment.join(ends[i]);
+            }
           }};
 }
 
@@ -42,8 +53,8 @@ Task graph_task(Executable steps) {
 Task kernel_node_task(const cudaKernelNodeParams* launch) {
   try {
     return kernel_task(checked(launch));
-  } catch (const Failure& failure) {
-    require(failure.error != cudaErrorInvalidConfiguration);
+  } catch (Failure& failure) {
+    if (failure.error == cudaErrorInvalidConfiguration) failure.error = cudaErrorInvalidValue;
     throw;
   }
 }
@@ -74,7 +85,7 @@ std::vector<cudaGraphNode_t> Graph::in_order(const std::vector<cudaGraphNode_t>&
     if (marks[node] == Mark::unseen) {
       marks[node] = Mark::open;
       for (cudaGraphNode_t dependency : nodes[node].dependencies) {
-        require(marks[dependency] != Mark::open);
+        require(marks[dependency] != Mark::open, "The graph has a cycle.");
         stack.push_back(dependency);
       }
     } else {
@@ -87,6 +98,25 @@ std::vector<cudaGraphNode_t> Graph::in_order(const std::vector<cudaGraphNode_t>&
 
 SIMULATED(cudaGraphCreate)(cudaGraph_t* graph, unsigned /*flags*/) {
   checked(graph) = the<Graphs>().add();
+}
+
+SIMULATED(cudaGraphClone)(cudaGraph_t* clone, cudaGraph_t handle) {
+  Graph& original = the<Graphs>()[handle];
+  Graph copy;
+  for (cudaGraphNode_t node : original.added)
+    copy.clones[node] = copy.add(original.nodes[node].task, {});
+  for (cudaGraphNode_t node : original.added) {
+    for (cudaGraphNode_t earlier : original.nodes[node].dependencies) {
+      add_edges(copy, &copy.clones[earlier], &copy.clones[node], 1);
+    }
+  }
+  checked(clone) = the<Graphs>().add(std::move(copy));
+}
+
+SIMULATED(cudaGraphNodeFindInClone)(cudaGraphNode_t* node, cudaGraphNode_t original,
+                                    cudaGraph_t clone) {
+  require(the<Graphs>()[clone].clones.contains(original));
+  checked(node) = the<Graphs>()[clone].clones[original];
 }
 
 SIMULATED(cudaGraphDestroy)(cudaGraph_t graph) { the<Graphs>().remove(graph); }

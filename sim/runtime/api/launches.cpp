@@ -6,6 +6,7 @@
 #include <map>
 #include <span>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "sim/runtime/context.hpp"
@@ -24,11 +25,21 @@ cudaError_t __cudaLaunchKernel(cudaKernel_t, dim3, dim3, void**, size_t, cudaStr
 namespace sim::runtime {
 namespace {
 
-/// What stands between `<<<` and `>>>`. A stack, since an argument may launch a kernel too.
+/// What stands between `<<<` and `>>>`, and where.
+struct Configuration {
+  cudaLaunchConfig_t values;
+  CallSite site;
+};
+
+/// A thread's configurations are a stack, since an argument may launch a kernel too.
+struct Configurations {
+  std::vector<Configuration> pushed;
+  CallSite popped;  ///< For the launch that follows, which nvcc's own code makes.
+};
+
 /// A `thread_local` would be gone before the destructors of globals, which may launch as well.
-std::vector<cudaLaunchConfig_t>& configurations() {
-  return the<
-      std::map<std::thread::id, std::vector<cudaLaunchConfig_t>>>()[std::this_thread::get_id()];
+Configurations& configurations() {
+  return the<std::map<std::thread::id, Configurations>>()[std::this_thread::get_id()];
 }
 
 /// How many threads of this kernel a multiprocessor has registers for. Each of its four quarters
@@ -47,42 +58,55 @@ std::uint32_t blocks_per_multiprocessor(const Kernel& kernel, std::uint64_t thre
       threads_with_registers(kernel) / ((threads + 31) / 32 * 32));
 }
 
-[[noreturn]] void refuse_kernel(const Kernel& kernel, cudaError_t error, const std::string& why) {
-  refuse(error, fmt::format("{}: {} ({})", short_name(demangle(kernel.name)), why,
-                            cudaGetErrorName(error)));
+std::string as_written(const Kernel& kernel, const Launch& launch) {
+  const auto text = [](Dim3 size) { return argument_text(dim3(size.x, size.y, size.z)); };
+  return fmt::format(
+      "{}<<<{}, {}{}>>>", short_name(demangle(kernel.name)), text(launch.grid), text(launch.block),
+      launch.dynamic_shared_bytes == 0 ? "" : fmt::format(", {}", launch.dynamic_shared_bytes));
 }
 
 /// Refuses what a GPU would. Registers and opting in are limits that the device does not know of.
 void check_limits(const Kernel& kernel, const Launch& launch) {
+  const auto refuse = [&](cudaError_t error, const std::string& why) {
+    if (Observer* observer = context().observer) {
+      observer->refused(fmt::format("{}: {} ({})", short_name(demangle(kernel.name)), why,
+                                    cudaGetErrorName(error)));
+    }
+    throw Failure{error,
+                  "The launch is refused, and nothing runs: " + why + '.',
+                  {},
+                  as_written(kernel, launch)};
+  };
   try {
     check_launch(launch, kernel.info);
   } catch (const Error& error) {
-    refuse_kernel(kernel, error_for(error), error.what());
+    refuse(error_for(error), error.what());
   }
   if (launch.dynamic_shared_bytes > kernel.max_dynamic_shared_bytes) {
-    refuse_kernel(kernel, cudaErrorInvalidValue,
-                  fmt::format("{} bytes of dynamic shared memory, over the limit of {} that "
-                              "cudaFuncSetAttribute can raise",
-                              launch.dynamic_shared_bytes, kernel.max_dynamic_shared_bytes));
+    refuse(cudaErrorInvalidValue,
+           fmt::format("{} bytes of dynamic shared memory, over the limit of {} that "
+                       "cudaFuncSetAttribute can raise",
+                       launch.dynamic_shared_bytes, kernel.max_dynamic_shared_bytes));
   }
   const std::uint64_t threads = launch.block.count();
   if (threads > threads_with_registers(kernel)) {
-    refuse_kernel(kernel, cudaErrorLaunchOutOfResources,
-                  fmt::format("{} threads of {} registers each do not fit a multiprocessor",
-                              threads, kernel.registers));
+    refuse(cudaErrorLaunchOutOfResources,
+           fmt::format("{} threads of {} registers each do not fit a multiprocessor", threads,
+                       kernel.registers));
   }
   if (!launch.cooperative) return;
   const std::uint64_t block_slots =
       blocks_per_multiprocessor(kernel, threads, launch.dynamic_shared_bytes) *
       device().options().multiprocessors;
   if (launch.grid.count() > block_slots) {
-    refuse_kernel(kernel, cudaErrorCooperativeLaunchTooLarge,
-                  fmt::format("only {} such blocks can run at once", block_slots));
+    refuse(cudaErrorCooperativeLaunchTooLarge,
+           fmt::format("only {} such blocks can run at once", block_slots));
   }
 }
 
 void launch_kernel(const cudaLaunchConfig_t& config, const void* function, void** arguments,
                    bool cooperative) {
+  current_call().site = std::exchange(configurations().popped, {});
   const auto shared_bytes = std::min<size_t>(config.dynamicSmemBytes, UINT32_MAX);
   submit(config.stream, kernel_task({const_cast<void*>(function), config.gridDim, config.blockDim,
                                      static_cast<unsigned>(shared_bytes), arguments, nullptr},
@@ -108,21 +132,25 @@ Task kernel_task(const cudaKernelNodeParams& launch, bool cooperative) {
     const auto* bytes = static_cast<const std::byte*>(launch.kernelParams[i]);
     copy.arguments.insert(copy.arguments.end(), bytes, bytes + kernel.info.parameter_sizes[i]);
   }
-  return {cudaGraphNodeTypeKernel, [copy](bool from_graph) { run(copy, from_graph); }};
+  return {cudaGraphNodeTypeKernel, [copy, &kernel, site = call_site()](Turn turn) {
+            run(copy, kernel.info.parameter_sizes, site, turn);
+          }};
 }
 
 SIMULATED(__cudaPushCallConfiguration)(dim3 grid, dim3 block, size_t shared_bytes,
                                        cudaStream_t stream) {
-  configurations().push_back({grid, block, shared_bytes, stream, nullptr, 0});
+  configurations().pushed.push_back({{grid, block, shared_bytes, stream, nullptr, 0}, call_site()});
 }
 
 SIMULATED(__cudaPopCallConfiguration)(dim3* grid, dim3* block, size_t* shared_bytes, void* stream) {
-  require(!configurations().empty(), cudaErrorMissingConfiguration);
-  *grid = configurations().back().gridDim;
-  *block = configurations().back().blockDim;
-  *shared_bytes = configurations().back().dynamicSmemBytes;
-  *static_cast<cudaStream_t*>(stream) = configurations().back().stream;
-  configurations().pop_back();
+  require(!configurations().pushed.empty(), cudaErrorMissingConfiguration);
+  const auto [values, site] = configurations().pushed.back();
+  configurations().pushed.pop_back();
+  *grid = values.gridDim;
+  *block = values.blockDim;
+  *shared_bytes = values.dynamicSmemBytes;
+  *static_cast<cudaStream_t*>(stream) = values.stream;
+  configurations().popped = site;
 }
 
 // The host function's address serves as the kernel's handle.
@@ -179,6 +207,7 @@ SIMULATED(cudaLaunchKernelExC)(const cudaLaunchConfig_t* config, const void* fun
 }
 
 SIMULATED(cudaFuncGetAttributes)(cudaFuncAttributes* attributes, const void* function) {
+  require_no_fault();
   const Kernel& kernel = kernel_at(function);
   checked(attributes) = {};
   attributes->sharedSizeBytes = kernel.info.static_shared_bytes;
@@ -195,9 +224,12 @@ SIMULATED(cudaFuncSetAttribute)(const void* function, cudaFuncAttribute attribut
   Kernel& kernel = kernel_at(function);
   if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
     require(value >= 0 &&
-            kernel.info.static_shared_bytes + value <= limits::shared_bytes_per_block_opt_in);
+                kernel.info.static_shared_bytes + value <= limits::shared_bytes_per_block_opt_in,
+            "A block has at most 227 KiB of shared memory.");
     kernel.max_dynamic_shared_bytes = value;
-  } else if (attribute != cudaFuncAttributePreferredSharedMemoryCarveout) {
+  } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
+    require(value >= cudaSharedmemCarveoutDefault && value <= 100, "The value is a percentage.");
+  } else {
     unsupported("cudaFuncSetAttribute for clusters");
   }
 }

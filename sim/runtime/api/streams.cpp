@@ -1,116 +1,133 @@
-// Streams, events, and capture into graphs. Work runs as soon as it is submitted, in that order:
-// one of the orders that streams and events allow.
+// Streams, and capture into graphs. Work runs as soon as it is submitted, which is one of the
+// orders that streams allow. Each is told what it has waited for, and so which other orders there
+// are.
 
-#include <chrono>
-#include <cstdio>
-#include <memory>
-#include <optional>
+#include "sim/runtime/api/streams.hpp"
+
+#include <map>
 #include <utility>
-#include <vector>
 
 #include "sim/runtime/context.hpp"
 #include "sim/runtime/entry_points.hpp"
-#include "sim/runtime/graph.hpp"
 
 namespace sim::runtime {
 namespace {
 
-struct Stream;
-
-/// A graph that one stream began to capture, and that others may join through events.
-struct Capture {
-  Graph graph;
-  const Stream* origin = nullptr;
-  cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
-  bool invalidated = false;
-};
-
-/// A place in a capture: the nodes that whatever comes next has to wait for.
-struct Frontier {
-  std::shared_ptr<Capture> capture;
-  std::vector<cudaGraphNode_t> nodes;
-};
-
-struct Stream {
-  unsigned flags = cudaStreamDefault;
-  int priority = 0;
-  Frontier frontier = {};
-};
-
-struct Event {
-  unsigned flags = cudaEventDefault;
-  std::optional<Picoseconds> time = {};
-  Frontier frontier = {};
-};
-
 struct Streams : Handles<cudaStream_t, Stream> {
   Stream legacy;
-  Stream per_thread;
-  bool said_times_are_estimates = false;
+  std::map<std::thread::id, Stream> per_thread;
+  Moment end_of_blocking;  ///< Of all streams but the non-blocking ones.
 };
 
-using Events = Handles<cudaEvent_t, Event>;
+constexpr const char* not_in_a_capture =
+    "A stream is being captured into a graph, which cannot hold this call. Move it before "
+    "cudaStreamBeginCapture or after cudaStreamEndCapture.";
 
-Stream& stream_at(cudaStream_t handle) {
-  if (handle == nullptr || handle == cudaStreamLegacy) return the<Streams>().legacy;
-  return handle == cudaStreamPerThread ? the<Streams>().per_thread : the<Streams>()[handle];
-}
+bool is_legacy(const Stream& stream) { return &stream == &the<Streams>().legacy; }
 
 template <class Visit>
 void for_each_capturing(Visit visit) {
-  if (the<Streams>().per_thread.frontier.capture) visit(the<Streams>().per_thread);
+  for (auto& [thread, stream] : the<Streams>().per_thread) {
+    if (stream.frontier.capture) visit(stream);
+  }
   for (auto& [handle, stream] : the<Streams>()) {
     if (stream->frontier.capture) visit(*stream);
   }
 }
 
-[[noreturn]] void invalidate(const Stream& stream, cudaError_t error) {
+[[noreturn]] void invalidate(const Stream& stream, cudaError_t error, const char* cause) {
   stream.frontier.capture->invalidated = true;
-  throw Failure{error};
+  throw Failure{error, cause};
+}
+
+Moment end_to_wait_for(cudaStream_t handle) {
+  const Stream& stream = stream_at(handle);
+  if (stream.frontier.capture)
+    invalidate(stream, cudaErrorStreamCaptureUnsupported, not_in_a_capture);
+  return is_legacy(stream) ? the<Streams>().end_of_blocking : stream.end;
 }
 
 }  // namespace
 
-void submit(cudaStream_t stream, Task task) {
+Stream& stream_at(cudaStream_t handle) {
+  if (handle == nullptr)
+    handle = current_call().has_per_thread_default ? cudaStreamPerThread : cudaStreamLegacy;
+  if (handle == cudaStreamLegacy) return the<Streams>().legacy;
+  if (handle == cudaStreamPerThread) return the<Streams>().per_thread[std::this_thread::get_id()];
+  return the<Streams>()[handle];
+}
+
+bool is_capturing(cudaStream_t stream) { return stream_at(stream).frontier.capture != nullptr; }
+
+// The legacy default stream waits for every blocking stream, and they wait for it.
+Moment next_turn(cudaStream_t handle) {
+  const Stream& stream = stream_at(handle);
+  Moment moment = is_legacy(stream) ? the<Streams>().end_of_blocking : stream.end;
+  if (stream.flags != cudaStreamNonBlocking) moment.join(the<Streams>().legacy.end);
+  moment.join(context().timeline.host());
+  return moment;
+}
+
+void submit(cudaStream_t handle, Task task) {
   require_no_fault();
-  auto& [capture, nodes] = stream_at(stream).frontier;
-  if (capture) {
+  Stream& stream = stream_at(handle);
+  if (auto& [capture, nodes] = stream.frontier; capture) {
     require(!capture->invalidated, cudaErrorStreamCaptureInvalidated);
     nodes = {capture->graph.add(std::move(task), nodes)};
     return;
   }
-  if (&stream_at(stream) == &the<Streams>().legacy) {
-    // The legacy stream waits for every blocking stream, and cannot wait for captured work.
+  if (is_legacy(stream)) {
     for_each_capturing([](const Stream& other) {
-      if (other.flags != cudaStreamNonBlocking) invalidate(other, cudaErrorStreamCaptureImplicit);
+      if (other.flags == cudaStreamNonBlocking) return;
+      invalidate(other, cudaErrorStreamCaptureImplicit,
+                 "The default stream would have to wait for one that is being captured. Give this "
+                 "work to the captured stream.");
     });
   }
-  task.run(false);
+  Moment moment = next_turn(handle);
+  const GuardLowered lowered;
+  task.run({moment});
+  if (stream.flags != cudaStreamNonBlocking) the<Streams>().end_of_blocking.join(moment);
+  stream.end = std::move(moment);
 }
 
-void require_no_capture() {
-  for_each_capturing([](const Stream& stream) {
-    if (stream.frontier.capture->mode == cudaStreamCaptureModeRelaxed) return;
-    invalidate(stream, cudaErrorStreamCaptureUnsupported);
+void require_no_capture(bool in_any_mode) {
+  for_each_capturing([&](const Stream& stream) {
+    const Capture& capture = *stream.frontier.capture;
+    const bool is_mine = capture.thread == std::this_thread::get_id();
+    if (in_any_mode || capture.mode == cudaStreamCaptureModeGlobal ||
+        (capture.mode == cudaStreamCaptureModeThreadLocal && is_mine)) {
+      invalidate(stream, cudaErrorStreamCaptureUnsupported, not_in_a_capture);
+    }
   });
 }
 
+// It may wake any thread of the host, which then knows all that it knows.
 Task host_task(cudaHostFn_t function, void* argument) {
   require(function != nullptr);
-  return {cudaGraphNodeTypeHost, [=](bool) { function(argument); }};
+  return {cudaGraphNodeTypeHost, [=](Turn turn) {
+            wait_for(turn.moment);
+            function(argument);
+          }};
 }
 
 SIMULATED(cudaStreamCreateWithPriority)(cudaStream_t* stream, unsigned flags, int priority) {
+  require_no_fault();
   checked(stream) = the<Streams>().add({flags, priority});
 }
 
 SIMULATED(cudaStreamCreateWithFlags)(cudaStream_t* stream, unsigned flags) {
-  checked(stream) = the<Streams>().add({flags});
+  simulated_cudaStreamCreateWithPriority(stream, flags, 0);
 }
 
-SIMULATED(cudaStreamCreate)(cudaStream_t* stream) { checked(stream) = the<Streams>().add(); }
+SIMULATED(cudaStreamCreate)(cudaStream_t* stream) {
+  simulated_cudaStreamCreateWithPriority(stream, cudaStreamDefault, 0);
+}
 
-SIMULATED(cudaStreamDestroy)(cudaStream_t stream) { the<Streams>().remove(stream); }
+SIMULATED(cudaStreamDestroy)(cudaStream_t stream) {
+  require_no_fault();
+  the<Streams>().remove(stream);
+}
 
 SIMULATED(cudaStreamGetFlags)(cudaStream_t stream, unsigned* flags) {
   checked(flags) = stream_at(stream).flags;
@@ -120,13 +137,11 @@ SIMULATED(cudaStreamGetPriority)(cudaStream_t stream, int* priority) {
   checked(priority) = stream_at(stream).priority;
 }
 
-SIMULATED(cudaStreamSynchronize)(cudaStream_t stream) {
-  if (stream_at(stream).frontier.capture)
-    invalidate(stream_at(stream), cudaErrorStreamCaptureUnsupported);
-  synchronize();
-}
+SIMULATED(cudaStreamSynchronize)(cudaStream_t stream) { wait_for(end_to_wait_for(stream)); }
 
-SIMULATED(cudaStreamQuery)(cudaStream_t stream) { simulated_cudaStreamSynchronize(stream); }
+SIMULATED(cudaStreamQuery)(cudaStream_t stream) {
+  if (!has_ended(end_to_wait_for(stream))) throw Answer{cudaErrorNotReady};
+}
 
 SIMULATED(cudaLaunchHostFunc)(cudaStream_t stream, cudaHostFn_t function, void* argument) {
   submit(stream, host_task(function, argument));
@@ -138,57 +153,10 @@ SIMULATED(cudaStreamAddCallback)(cudaStream_t stream, cudaStreamCallback_t callb
   callback(stream, cudaSuccess, argument);
 }
 
-SIMULATED(cudaEventCreateWithFlags)(cudaEvent_t* event, unsigned flags) {
-  checked(event) = the<Events>().add({flags});
-}
-
-SIMULATED(cudaEventCreate)(cudaEvent_t* event) { checked(event) = the<Events>().add(); }
-
-SIMULATED(cudaEventDestroy)(cudaEvent_t event) { the<Events>().remove(event); }
-
-SIMULATED(cudaEventRecord)(cudaEvent_t handle, cudaStream_t stream) {
-  require_no_fault();
-  Event& event = the<Events>()[handle];
-  event.frontier = stream_at(stream).frontier;
-  event.time = event.frontier.capture ? std::nullopt : std::optional(the<Context>().time);
-  if (event.time) note({.kind = OperationKind::event});
-}
-
-SIMULATED(cudaEventSynchronize)(cudaEvent_t event) {
-  require(!the<Events>()[event].frontier.capture, cudaErrorCapturedEvent);
-  synchronize();
-}
-
-SIMULATED(cudaEventQuery)(cudaEvent_t event) { simulated_cudaEventSynchronize(event); }
-
-SIMULATED(cudaEventElapsedTime)(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  const auto time_of = [](const Event& event) {
-    if (!event.time || (event.flags & cudaEventDisableTiming) != 0) {
-      throw Failure{cudaErrorInvalidResourceHandle};
-    }
-    return *event.time;
-  };
-  const Picoseconds elapsed = time_of(the<Events>()[end]) - time_of(the<Events>()[start]);
-  checked(milliseconds) =
-      static_cast<float>(std::chrono::duration<double, std::milli>(elapsed).count());
-  if (!std::exchange(the<Streams>().said_times_are_estimates, true)) {
-    std::fputs("warploops: times between events are the simulator's estimates.\n", stderr);
-  }
-}
-
-SIMULATED(cudaStreamWaitEvent)(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-  Frontier& frontier = stream_at(stream).frontier;
-  const auto& [capture, nodes] = the<Events>()[event].frontier;
-  if (!capture) return;
-  require(capture->origin != nullptr);
-  require(!frontier.capture || frontier.capture == capture, cudaErrorStreamCaptureMerge);
-  frontier.capture = capture;
-  frontier.nodes.insert(frontier.nodes.end(), nodes.begin(), nodes.end());
-}
-
 SIMULATED(cudaStreamBeginCapture)(cudaStream_t handle, cudaStreamCaptureMode mode) {
   Stream& stream = stream_at(handle);
-  require(&stream != &the<Streams>().legacy, cudaErrorStreamCaptureUnsupported);
+  require(!is_legacy(stream), cudaErrorStreamCaptureUnsupported,
+          "The default stream cannot be captured: create one.");
   require(!stream.frontier.capture, cudaErrorIllegalState);
   stream.frontier.capture = std::make_shared<Capture>(Capture{{}, &stream, mode});
 }
@@ -205,7 +173,9 @@ SIMULATED(cudaStreamEndCapture)(cudaStream_t handle, cudaGraph_t* graph) {
   checked(graph) = nullptr;
   require(!capture->invalidated, cudaErrorStreamCaptureInvalidated);
   require(capture->graph.in_order(last.nodes).size() == capture->graph.added.size(),
-          cudaErrorStreamCaptureUnjoined);
+          cudaErrorStreamCaptureUnjoined,
+          "A stream that joined the capture has work that this one does not wait for: record an "
+          "event after it, and wait for that.");
   *graph = the<Graphs>().add(std::move(capture->graph));
 }
 

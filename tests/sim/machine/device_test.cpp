@@ -132,7 +132,7 @@ TEST_CASE_METHOD(Rig, "printf formats as the host does, never writes to memory, 
       ".extern .func vprintf(.param .b64 a, .param .b64 b); .global .b8 text[] = {";
   for (const char letter : std::string_view("%+*d|%llx|%.2f|%n|%.3s;"))
     declarations += std::to_string(letter) + ",";
-  options.output_bytes = 30;
+  launch.limits.printf_bytes = 30;
   run(R"(.local .align 8 .b8 row[32]; .param .b64 a; .param .b64 b;
     st.local.v2.u32 [row], {3, %t}; st.local.u64 [row+8], 0xabcdef012; st.local.f64 [row+16], 0.125;
     mov.u64 %d1, text; st.local.u64 [row+24], %d1; st.param.b64 [a], %d1;

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "sim/report.hpp"
+
+// A set of a segment's bytes is an array of words, with a bit for each byte.
+namespace sim::machine {
+
+constexpr std::uint64_t bytes_per_word = 64;
+
+constexpr std::uint64_t words_for(std::uint64_t bytes) { return (bytes / bytes_per_word) + 1; }
+
+/// Calls `visit(index, bits)` for each word that stands for some of these bytes.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_word(std::uint64_t offset, std::uint64_t bytes,
+                                                 Visit visit) {
+  while (bytes > 0) {
+    const std::uint64_t first = offset % bytes_per_word;
+    const std::uint64_t count = std::min(bytes, bytes_per_word - first);
+    visit(offset / bytes_per_word, (UINT64_MAX >> (bytes_per_word - count)) << first);
+    offset += count;
+    bytes -= count;
+  }
+}
+
+/// Appends the bytes of one word, whose first bit stands for `address`, to regions that end before.
+inline void append_regions(std::vector<Region>& regions, std::uint64_t address,
+                           std::uint64_t bits) {
+  while (bits != 0) {
+    const int first = std::countr_zero(bits);
+    const int count = std::countr_one(bits >> first);
+    if (regions.empty() || regions.back().end() != address + first) {
+      regions.push_back({address + first, 0});
+    }
+    regions.back().bytes += count;
+    bits &= bits + (std::uint64_t{1} << first);  // The carry clears the lowest run of ones.
+  }
+}
+
+}  // namespace sim::machine

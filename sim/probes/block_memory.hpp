@@ -1,0 +1,79 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "sim/core/request.hpp"
+
+// What the race check remembers of a running block, beyond the shadow memory.
+namespace sim::machine {
+
+/// Stores of a value that another thread had stored already, which leave the cell's record alone.
+class Agreements {
+ public:
+  /// Lanes of one warp, and when the first of them stored.
+  struct Stores {
+    Lanes lanes = 0;
+    std::uint32_t time = 0;
+    Charge charge;
+  };
+
+  /// `since` is when the cell got its value. Older stores were of another one.
+  void add(Quota& quota, Address cell, std::uint32_t warp, Lanes lanes, std::uint32_t time,
+           std::uint32_t since) {
+    Stores& stores = stores_[{cell, warp}];
+    if (stores.lanes == 0 || stores.time < since) stores = {0, time, Charge(quota, 96)};
+    stores.lanes |= lanes;
+  }
+
+  /// Whether `test` holds for the record of any such store.
+  template <class Test>
+  bool any_of(Address cell, std::uint32_t since, Test test) const {
+    for (auto at = stores_.lower_bound({cell, 0}); at != stores_.end() && at->first.first == cell;
+         ++at) {
+      const Stores& stores = at->second;
+      for (const int lane : EachLane(stores.time < since ? 0 : stores.lanes)) {
+        if (test(AccessRecord{at->first.second + lane, stores.time, 0})) return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  std::map<std::pair<Address, std::uint32_t>, Stores> stores_;  ///< By cell and first thread.
+};
+
+/// The latest flags that a block has read, and which blocks had set them.
+class Signals {
+ public:
+  struct Signal {
+    Address flag = 0;
+    std::uint32_t sender = 0;
+    bool is_ticket = false;
+  };
+
+  void add(const Signal& signal) {
+    constexpr std::size_t kept = 64;
+    if (signals_.size() < kept) signals_.emplace_back();
+    signals_[count_++ % kept] = signal;
+  }
+
+  bool is_flag(Address cell) const {
+    return std::ranges::find(signals_, cell, &Signal::flag) != signals_.end();
+  }
+
+  /// A signal from that block, or null.
+  const Signal* from(std::uint32_t sender) const {
+    const auto found = std::ranges::find(signals_, sender, &Signal::sender);
+    return found == signals_.end() ? nullptr : &*found;
+  }
+
+ private:
+  std::vector<Signal> signals_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace sim::machine
