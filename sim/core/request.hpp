@@ -20,6 +20,7 @@ struct Request {
   const Access* access = nullptr;
 
   bool in_library = false;  ///< Made by CUB, Thrust or cooperative groups.
+  bool is_first = true;     ///< Of its instruction's requests to global memory.
   Segment* segment = nullptr;
   Lanes lanes = 0;
   std::uint32_t bytes = 0;  ///< Per lane.

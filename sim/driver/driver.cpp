@@ -153,6 +153,7 @@ class Driver final : public Device {
     copy(shared, old.address, old.bytes);
     LoadedModule& loaded = modules_[module];
     loaded.addresses[variable_index(loaded, name)] = shared;
+    memory().find(shared)->name = memory().find(old.address)->name;
     relocate(loaded);
   }
 

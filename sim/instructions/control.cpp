@@ -7,7 +7,11 @@ namespace sim::machine {
 namespace {
 
 void trap(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  warp.grid().hazards.stop(StopKind::trap, warp.site(instruction, first_lane(lanes)), "trapped.");
+  const bool may_need_grid = instruction.in_library && !warp.grid().launch.cooperative;
+  warp.grid().hazards.stop(StopKind::trap, warp.site(instruction, first_lane(lanes)),
+                           may_need_grid ? "trapped. If this is a grid's sync(), the kernel has to "
+                                           "be started by cudaLaunchCooperativeKernel."
+                                         : "trapped.");
 }
 
 void stop_unsupported(Warp& warp, const Instruction& instruction, Lanes /*lanes*/) {

@@ -102,6 +102,8 @@ Requests::Requests(Warp& warp, const Instruction& instruction, Lanes lanes)
 
 bool Requests::next() {
   if (rest_ == 0) return false;
+  if (request_.segment != nullptr && request_.segment->space == Space::global)
+    request_.is_first = false;
   if (is_local(addresses_[first_lane(rest_)])) {
     take_local();
   } else {

@@ -183,7 +183,7 @@ Grid& about_to_change_heap(Warp& warp) {
 void allocate(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Grid& grid = about_to_change_heap(warp);
   grid.used_heap = true;
- const std::uint64_t heap_bytes =
+  const std::uint64_t heap_bytes =
       std::max(grid.launch.limits.heap_bytes, grid.hardware.heap_bytes);
   for (const int lane : EachLane(lanes)) {
     const Caller caller(warp, instruction, lane);

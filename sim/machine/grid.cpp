@@ -88,7 +88,7 @@ LaunchReport Grid::run() {
   report.footprint = trail.finish();
   report.footprint.has_fences = happens_before.has_released();
   report.lost_prints = lost_prints;
- report.used_heap = used_heap;
+  report.used_heap = used_heap;
   report.print_source = source_line(kernel.lines, print_line);
   report.output = std::move(output);
   report.timing.path_cycles = end_cycle_;

@@ -103,7 +103,7 @@ class Grid {
   MemoryChecks checks;
   std::string output;
   std::uint64_t lost_prints = 0;
- bool used_heap = false;
+  bool used_heap = false;
   std::uint32_t print_line = no_index;
   std::uint64_t changes = 0;         ///< Grows with each change to memory, and each exit.
   std::uint64_t stalled_cycles = 0;  ///< Time that passed with every block waiting.

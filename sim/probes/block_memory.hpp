@@ -52,7 +52,9 @@ class Signals {
   struct Signal {
     Address flag = 0;
     std::uint32_t sender = 0;
+    std::uint32_t set_by = 0;  ///< The access that wrote it.
     bool is_ticket = false;
+    bool may_be_data = false;  ///< A branch depends on it, but no waiting and no further flag.
   };
 
   void add(const Signal& signal) {
@@ -61,14 +63,18 @@ class Signals {
     signals_[count_++ % kept] = signal;
   }
 
-  bool is_flag(Address cell) const {
-    return std::ranges::find(signals_, cell, &Signal::flag) != signals_.end();
-  }
-
-  /// A signal from that block, or null.
-  const Signal* from(std::uint32_t sender) const {
-    const auto found = std::ranges::find(signals_, sender, &Signal::sender);
-    return found == signals_.end() ? nullptr : &*found;
+  /// The signal from that block after which a cell is read, or null. There is none if the cell is a
+  /// flag itself, or was written just as one was.
+  const Signal* before(Address cell, std::uint32_t sender, std::uint32_t written_by) const {
+    const bool decides = std::ranges::find(signals_, cell, &Signal::flag) != signals_.end();
+    const Signal* found = nullptr;
+    for (const Signal& signal : signals_) {
+      if (!signal.may_be_data && (signal.flag == cell || (decides && signal.set_by == written_by)))
+        return nullptr;
+      if (found == nullptr && signal.sender == sender && !(decides && signal.may_be_data))
+        found = &signal;
+    }
+    return found;
   }
 
  private:

@@ -59,7 +59,10 @@ std::vector<Copy> CopiesInFlight::end_where(std::vector<Copy>& copies, Test test
 
 std::vector<Copy> CopiesInFlight::wait_for_groups(std::uint32_t thread, std::uint32_t age,
                                                   std::uint32_t line) {
-  for (Copy& copy : by_thread_[thread]) copy.wait_line = line;
+  for (Copy& copy : by_thread_[thread]) {
+    copy.wait_line = line;
+    copy.was_committed = copy.age > 0;
+  }
   return end_where(by_thread_[thread], [=](const Copy& copy) { return copy.age >= age; });
 }
 
@@ -86,10 +89,9 @@ void CopiesInFlight::clear() {
 
 const char* advice_for(const Copy& copy) {
   if (copy.barrier != 0) return "Wait on the copy's barrier first.";
-  if (copy.age > 0 && copy.wait_line != no_index) {
+  if (copy.was_committed) {
     return "That wait lets the copy's group run on. Wait with a smaller count, which is how many "
-           "of "
-           "the newest groups may still be running.";
+           "of the newest groups may still be running.";
   }
   return "A wait covers only copies that were committed before it: copy, commit, wait, and then "
          "__syncthreads() if other threads read the data.";

@@ -22,6 +22,7 @@ class CopiesInFlight {
     std::uint32_t age = 0;  ///< How often its thread has committed a group since it started.
     Address barrier = 0;    ///< The `mbarrier` that will tell of its end, if any.
     std::uint32_t wait_line = no_index;  ///< The last wait that did not cover it.
+    bool was_committed = false;          ///< By the time of that wait.
   };
 
   void start(Quota& quota, const Copy& copy);

@@ -146,7 +146,9 @@ HazardKey Hazards::copy_in_flight(Site site, Site copier, std::uint32_t wait_lin
                        advice);
   hazard.other_role = "the copy starts here";
   if (wait_line != no_index) {
-    hazard.related.push_back({source_line(lines_, wait_line), "this wait does not cover it"});
+    hazard.related.push_back({hazard.other, hazard.other_role});
+    hazard.other = source_line(lines_, wait_line);
+    hazard.other_role = "this wait does not cover the copy";
   }
   return key;
 }

@@ -98,13 +98,17 @@ std::uint32_t MemoryHierarchy::measure_global(const Request& request, Cache& l1,
                                               Work& work) {
   const Access& access = *request.access;
   Distinct sectors;
-  const std::uint32_t fewest = divide_up(find_sectors(request, sectors), sector_bytes);
+  // A warp's access to several allocations is one request, and in one they could share sectors.
+  const std::uint32_t earlier = request.is_first ? 0 : bytes_so_far_;
+  bytes_so_far_ = earlier + find_sectors(request, sectors);
+  const std::uint32_t fewest =
+      divide_up(bytes_so_far_, sector_bytes) - divide_up(earlier, sector_bytes);
   if (access.kind == Access::load) {
-    ++counts.load_requests;
+    counts.load_requests += request.is_first ? 1 : 0;
     counts.load_sectors += sectors.size();
     counts.ideal_load_sectors += fewest;
   } else if (access.kind == Access::store) {
-    ++counts.store_requests;
+    counts.store_requests += request.is_first ? 1 : 0;
     counts.store_sectors += sectors.size();
     counts.ideal_store_sectors += fewest;
   }

@@ -49,6 +49,7 @@ class MemoryHierarchy {
   std::vector<Cache> l1_;
   Cache l2_;
   std::uint32_t l2_bytes_ = 0;
+  std::uint32_t bytes_so_far_ = 0;  ///< Of the instruction that is being measured.
   std::uint64_t dram_sectors_ = 0;
   std::unordered_map<std::uint64_t, std::uint64_t> atomic_requests_;  ///< By sector.
 };

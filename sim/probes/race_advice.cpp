@@ -13,8 +13,9 @@ Cure cure_for(const RaceFacts& race) {
   if (was_released) return Cure::acquire;
 
   const bool is_plain_read = !both_write && !is_atomic(other);
-  if (is_plain_read && (other.spins || (between_blocks && other.decides && !other.peeks &&
-                                        !was_signalled && !write.is_update))) {
+  const bool may_wait = between_blocks && other.decides && !other.peeks && !was_signalled &&
+                        !write.is_update && !write.is_cas;
+  if (is_plain_read && (other.spins || may_wait)) {
     return Cure::atomic_flag;
   }
   if (is_plain_read && write.kind == Access::atomic &&
@@ -52,11 +53,11 @@ std::string_view advice_for(Cure cure) {
              "memory_order_acquire, or call __threadfence() after reading it.";
     case Cure::second_launch:
       return "Blocks run in any order, and no barrier holds between them. Do the later part in a "
-             "second launch; if neighbours' old values are needed, write to a second array.";
+             "second launch; if neighbours' old values are needed, write to a second array. If the "
+             "read was meant to wait for the write, make both atomic, with cuda::atomic_ref.";
     case Cure::fences:
       return "A flag alone orders nothing, whether the data is plain, volatile or atomic. Write "
-             "the "
-             "data, call __threadfence(), and then set the flag; see the flag, call "
+             "the data, call __threadfence(), and then set the flag; see the flag, call "
              "__threadfence(), and then use the data. A flag or counter that is used again has to "
              "tell the rounds apart.";
     case Cure::atomic_read:

@@ -161,7 +161,8 @@ void RaceCheck::note_signals() {
     const AccessRecord& write = shadow_.writes[cell];
     if (!epochs_.is_concurrent(write, lane)) return;
     warp_.block->signals.add({address_of(cell), write.thread / epochs_.block_threads,
-                              access_.is_ticket && !access_.is_idle});
+                              write.access(), access_.is_ticket && !access_.is_idle,
+                              access_.is_data});
   });
 }
 

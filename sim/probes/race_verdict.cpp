@@ -45,8 +45,9 @@ bool RaceCheck::examine(const AccessRecord& earlier, std::uint64_t cell, int lan
   if (covers(warp_.acquired, earlier)) return false;
 
   const BlockSync& block = *warp_.block;
-  const Signals::Signal* signal = block.signals.from(earlier.thread / block.threads);
-  const bool is_handed_over = signal != nullptr && !block.signals.is_flag(address_of(cell));
+  const Signals::Signal* signal =
+      block.signals.before(address_of(cell), earlier.thread / block.threads, earlier.access());
+  const bool is_handed_over = signal != nullptr;
   const bool was_released =
       covers(warp_.observed.device_scope, earlier) || covers(warp_.observed.block_scope, earlier);
   if (is_atomic && was_released && !is_update && !is_data) return false;

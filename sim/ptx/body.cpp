@@ -1,6 +1,7 @@
 // Reads the body of a function, and resolves its names through nested `{ }` scopes.
 #include <array>
 #include <charconv>
+#include <span>
 #include <utility>
 
 #include "sim/ptx/grammar.hpp"
@@ -120,7 +121,27 @@ class BodyReader {
       inlined_at = known == latest_at_.end() ? add_location(caller, 0) : known->second;
     }
     // Line 0 marks code that the compiler made up: it stays with the line before.
-    if (place[1] != 0) location_ = add_location(place, inlined_at);
+    if (place[1] == 0) return;
+    place_hoisted_loads(place);
+    location_ = add_location(place, inlined_at);
+  }
+
+  /// A load that was moved out of a loop has no line, and so seems a part of whatever came before.
+  /// If that is an atomic function, it cannot be. Its loop ended just before the next line.
+  void place_hoisted_loads(const Place& next) {
+    const Location& atomic = module_.locations[location_];
+    const Location call = module_.locations[atomic.inlined_at];
+    std::vector<Statement>& statements = function_.statements;
+    if (call.inlined_at != 0 || call.file != next[0] || next[1] <= call.line + 1 ||
+        atomic.file == call.file)
+      return;
+    auto first = statements.end();
+    while (first != statements.begin() && std::prev(first)->location == location_) --first;
+    if (first == statements.end() || !first->name.starts_with("atom.")) return;
+    for (Statement& statement : std::span(first, statements.end())) {
+      if (statement.name.starts_with("ld."))
+        statement.location = add_location({next[0], next[1] - 1, 0}, 0);
+    }
   }
 
   void read_registers() {

@@ -89,7 +89,7 @@ Origin origin_of(const Module& module, std::uint32_t location) {
     const std::string_view path = file == module.files.end() ? std::string_view() : file->second;
     if (!is_in_toolkit(path)) return {path, frame.line, innermost.in_library};
     if (depth == 0) innermost = {path, frame.line};
-    innermost.in_library |= contains_any(path, {"/cub/", "/thrust/", "/cooperative_groups/"});
+    innermost.in_library |= contains_any(path, {"/cub/", "/thrust/", "/cooperative_groups"});
     location = frame.inlined_at;
   }
   return innermost;

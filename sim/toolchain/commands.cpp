@@ -30,8 +30,8 @@ Words link_command(const Words& inputs, const std::filesystem::path& executable,
     words.insert(words.end(), std::begin(simulator_libraries), std::end(simulator_libraries));
     words.push_back(std::string("-Wl,@") + wrap_options);
   }
-  words.insert(words.end(), {"-Wl,--end-group", cuda_runtime, fmt_library, "-Xlinker", "-rpath", "-Xlinker",
-                             fmt_folder, "-pthread", "-ldl", "-lrt"});
+  words.insert(words.end(), {"-Wl,--end-group", cuda_runtime, fmt_library, "-Xlinker", "-rpath",
+                             "-Xlinker", fmt_folder, "-pthread", "-ldl", "-lrt"});
   return words;
 }
 

@@ -120,7 +120,7 @@ void explain_out_of_bounds(Hazard& hazard, const LaunchCall& call, Allocations& 
 }  // namespace
 
 std::optional<std::uint64_t> missing_factor(std::uint64_t size, std::uint64_t whole) {
-  for (const std::uint64_t factor : {2, 4, 8, 12, 16}) {
+  for (const std::uint64_t factor : {4, 8, 12, 16}) {
     if (size * factor == whole) return factor;
   }
   return std::nullopt;
@@ -143,10 +143,11 @@ void blame_writer(Hazard& hazard, const Allocation& allocation, Address unwritte
   std::string advice = fmt::format("The {} wrote only a part of the {} bytes.", what, bytes);
   if (std::string_view(what) == "kernel") {
     if (stops_short && written.bytes % threads == 0) {
+      const std::uint64_t each = written.bytes / threads;
       advice = fmt::format(
-          "The launch's {} threads wrote the first {} bytes of {}, so it may have too few. Round "
-          "the number of blocks up, as in (n + threads - 1) / threads.",
-          threads, written.bytes, bytes);
+          "The launch has {} threads, and if each writes {} bytes, the last {} values have no "
+          "thread. Round the number of blocks up, as in (n + threads - 1) / threads.",
+          threads, each, (bytes - written.bytes + each - 1) / each);
     }
   } else if (stops_short) {
     advice =
@@ -163,7 +164,7 @@ void blame_writer(Hazard& hazard, const Allocation& allocation, Address unwritte
       advice += " Make it cover all that is read.";
     }
   }
-  blame(hazard, site, fmt::format("this {} wrote the rest", what), advice);
+  blame(hazard, site, fmt::format("this {} wrote only a part", what), advice);
 }
 
 void add_cause(Hazard& hazard, const LaunchCall& call, Allocations& allocations,

@@ -18,7 +18,7 @@ namespace {
 /// Runs shell commands in a folder that holds endings.cu, under a name that a shell would expand.
 struct Terminal {
   support::TemporaryFolder folder;
-  std::string source = folder.write("my $HOME.cu", support::read_file(ENDINGS_SOURCE));
+  std::string source = folder.write("my $HOME é.cu", support::read_file(ENDINGS_SOURCE));
   std::string out;
   std::string errors;
   nlohmann::json report;
@@ -33,7 +33,7 @@ struct Terminal {
   }
 
   int course_sim(const std::string& arguments) {
-    const int status = run("'" COURSE_SIM "' 'my $HOME.cu' --json report.json " + arguments);
+    const int status = run("'" COURSE_SIM "' 'my $HOME é.cu' --json report.json " + arguments);
     report = nlohmann::json::parse(support::read_file(folder.path() / "report.json"));
     CHECK(report["exit_code"] == status);
     return status;
@@ -49,7 +49,7 @@ struct Terminal {
 TEST_CASE_METHOD(Terminal, "course sim passes on the output and the exit status, and explains") {
   CHECK(course_sim("--annotate --lane-map --svg map.svg --arch 80 -- exit") == 7);
   CHECK(out.starts_with("hello 42 0.50    ff|\n"));
-  CHECK_THAT(out, ContainsSubstring("10   numbers[threadIdx.x] ="));
+  CHECK_THAT(out, ContainsSubstring("12   numbers[threadIdx.x] ="));
   CHECK_THAT(out, ContainsSubstring("lane 31 "));
   CHECK(support::read_file(folder.path() / "map.svg").starts_with("<svg"));
   CHECK(report["hazards"].empty());
@@ -65,12 +65,16 @@ TEST_CASE_METHOD(Terminal, "course sim passes on the output and the exit status,
 
 TEST_CASE_METHOD(Terminal, "course sim fails on a hazard") {
   CHECK(course_sim("hazard") == 1);
-  CHECK_THAT(errors, ContainsSubstring("my $HOME.cu:15: race"));
+  CHECK_THAT(errors, ContainsSubstring("my $HOME é.cu:17: race\n     17 | numbers[0] ="));
   CHECK(report["kernels"].size() == 2);
   REQUIRE(report["hazards"].size() == 1);
   CHECK(report["hazards"][0]["kind"] == "race");
   CHECK(report["hazards"][0]["file"] == source);
-  CHECK(report["hazards"][0]["line"] == 15);
+  CHECK(report["hazards"][0]["line"] == 17);
+  CHECK(report["hazards"][0]["related"][0]["line"] == 36);
+  REQUIRE(report["notes"].size() == 1);
+  CHECK(report["notes"][0]["kind"] == "leak");
+  CHECK(report["notes"][0]["line"] == 31);
 }
 
 TEST_CASE_METHOD(Terminal, "course sim writes its report however the program ends") {
@@ -81,19 +85,22 @@ TEST_CASE_METHOD(Terminal, "course sim writes its report however the program end
   CHECK(course_sim("crash") == 137);
   CHECK(report["kernels"].size() == 1);
   CHECK(course_sim("assert") == 3);
-  check_stop("assertion", 19);
+  check_stop("assertion", 21);
   CHECK(course_sim("endless --budget 10000") == 1);
-  check_stop("budget", 23);
+  check_stop("budget", 25);
+  CHECK(course_sim("interrupted") == 130);
+  check_stop("interrupted", 25);
+  CHECK_THAT(errors, ContainsSubstring("`wander` is running here"));
   CHECK(course_sim("unsupported") == 1);
-  check_stop("unsupported", 37);
+  check_stop("unsupported", 39);
   CHECK(course_sim("--nvcc=-Dnumbers=1") == 2);
   CHECK(report["program"] == "did not build");
 }
 
 TEST_CASE_METHOD(Terminal, "course sim refuses bad requests before it builds") {
   CHECK(run("'" COURSE_SIM "' absent.cu") == 2);
-  CHECK(run("'" COURSE_SIM "' 'my $HOME.cu' --json no/such/folder.json") == 2);
-  CHECK(run("'" COURSE_SIM "' 'my $HOME.cu' --json 'my $HOME.cu'") == 2);
+  CHECK(run("'" COURSE_SIM "' 'my $HOME é.cu' --json no/such/folder.json") == 2);
+  CHECK(run("'" COURSE_SIM "' 'my $HOME é.cu' --json 'my $HOME é.cu'") == 2);
   CHECK(support::read_file(source) == support::read_file(ENDINGS_SOURCE));
 }
 
@@ -102,9 +109,9 @@ TEST_CASE_METHOD(Terminal, "a program that collects no reports still fails on wh
   CHECK(out == "hello 42 0.50    ff|\n");
   CHECK(errors.empty());
   CHECK(linked("hazard") == 1);
-  CHECK_THAT(errors, ContainsSubstring("endings.cu:15: race"));
+  CHECK_THAT(errors, ContainsSubstring("endings.cu:17: race"));
   CHECK(linked("late") == 1);
-  CHECK_THAT(errors, ContainsSubstring("endings.cu:15: race"));
+  CHECK_THAT(errors, ContainsSubstring("endings.cu:17: race"));
   CHECK(linked("unsupported") == 1);
   CHECK_THAT(errors, ContainsSubstring("cudaDeviceEnablePeerAccess"));
 }

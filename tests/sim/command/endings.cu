@@ -1,5 +1,7 @@
 // A program that ends in whichever way its argument names.
 
+#include <sys/time.h>
+
 #include <cassert>
 #include <csignal>
 #include <cstdio>
@@ -12,15 +14,15 @@ __global__ void greet(int* numbers, int first) {
 }
 
 __global__ void collide(int* numbers) {
-  numbers[0] = static_cast<int>(threadIdx.x);  // Line 15.
+  numbers[0] = static_cast<int>(threadIdx.x);  // Line 17.
 }
 
 __global__ void insist(const int* numbers) {
-  assert(numbers[0] == 0);  // Line 19.
+  assert(numbers[0] == 0);  // Line 21.
 }
 
 __global__ void wander(int* numbers) {
-  for (unsigned step = 0;; ++step) atomicAdd(numbers, static_cast<int>(step));  // Line 23.
+  for (unsigned step = 0;; ++step) atomicAdd(numbers, static_cast<int>(step));  // Line 25.
 }
 
 int main(int argc, char** argv) {
@@ -34,7 +36,13 @@ int main(int argc, char** argv) {
   if (ending == "hazard") collide<<<1, 32>>>(numbers);
   if (ending == "assert") insist<<<1, 1>>>(numbers);
   if (ending == "endless") wander<<<1, 1>>>(numbers);
-  if (ending == "unsupported") cudaDeviceEnablePeerAccess(1, 0);  // Line 37.
+  if (ending == "unsupported") cudaDeviceEnablePeerAccess(1, 0);  // Line 39.
+  if (ending == "interrupted") {
+    std::signal(SIGVTALRM, [](int) { std::raise(SIGINT); });
+    const itimerval soon = {{}, {0, 100'000}};  // Of the processor's time, which the launch takes.
+    setitimer(ITIMER_VIRTUAL, &soon, nullptr);
+    wander<<<1, 1>>>(numbers);
+  }
   if (ending == "late") {
     static int* kept = numbers;
     std::atexit([] { collide<<<1, 32>>>(kept); });

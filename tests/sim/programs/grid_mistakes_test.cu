@@ -100,15 +100,12 @@ __global__ void add_in_turn(int* out) {
   }
 }
 
-// The wrong twin has a race condition: only its first barrier waits, so nothing orders the
-// additions of rounds 2 and 3. But the simulator runs a block to its end once nothing holds it
-// back, and the next block then acquires all of that from the counter. In this schedule one
-// addition does happen before the other. Once it is found, this becomes `check_caught(..., "race",
-// "in turn", "in turn")`.
-TEST_CASE("known miss: the race behind a grid barrier that cannot be used twice") {
+// Only the wrong twin's first barrier waits. The usual order, in which a block runs to its end once
+// nothing holds it back, happens to put the later additions one after the other.
+TEST_CASE("the race behind a grid barrier that cannot be used twice") {
   for (const sim::BlockOrder order : {sim::BlockOrder::forward, sim::BlockOrder::reverse}) {
     const Trial trial = {.blocks = 4, .threads = 1, .order = order};
-    CHECK(simulate(add_in_turn<wrong>, trial).profile.hazards.empty());
+    check_caught(add_in_turn<wrong>, trial, "race", "in turn", "in turn");
     check_clean(add_in_turn<right>, trial, 6);
   }
 }

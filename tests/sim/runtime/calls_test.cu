@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <barrier>
 #include <cstdint>
 #include <thread>
 
@@ -150,6 +151,51 @@ TEST_CASE("managed, pinned and registered memory") {
   check(cudaFree(managed));
 }
 
+TEST_CASE("arguments that only a GPU's own runtime would think to refuse") {
+  int host[2] = {};
+  void* memory = nullptr;
+  CHECK_FAILS(cudaMemcpyToSymbol(pair, host, 8, 0, cudaMemcpyDeviceToHost),
+              cudaErrorInvalidMemcpyDirection);
+  CHECK_FAILS(cudaMemcpyFromSymbol(host, pair, 8, 0, cudaMemcpyHostToDevice),
+              cudaErrorInvalidMemcpyDirection);
+  CHECK_FAILS(cudaMallocManaged(&memory, 4, 0), cudaErrorInvalidValue);
+  CHECK_FAILS(cudaFuncSetAttribute(nothing, cudaFuncAttributePreferredSharedMemoryCarveout, 101),
+              cudaErrorInvalidValue);
+  CHECK_FAILS(cudaDeviceSetLimit(cudaLimitStackSize, 1 << 20), cudaErrorInvalidValue);
+}
+
+TEST_CASE("only the capturing thread is held to a thread-local capture") {
+  const Stream stream;
+  cudaGraph_t graph = nullptr;
+  void* memory = nullptr;
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
+  std::jthread([&] { cudaMalloc(&memory, 4); }).join();
+  CHECK(memory != nullptr);
+  CHECK_FAILS(cudaMallocHost(&memory, 4), cudaErrorStreamCaptureUnsupported);
+  CHECK_FAILS(cudaStreamEndCapture(stream, &graph), cudaErrorStreamCaptureInvalidated);
+  check(cudaFree(memory));
+}
+
+TEST_CASE("chunks go through streams side by side, while the host fills the next") {
+  constexpr int chunks = 6;
+  const gpu::Buffer numbers = zeros(chunks);
+  const std::array<Stream, 3> streams;
+  int* pinned = nullptr;
+  check(cudaMallocHost(&pinned, chunks * sizeof(int)));
+  for (int i = 0; i < chunks; ++i) {
+    const Stream& stream = streams[i % streams.size()];
+    pinned[i] = i;
+    check(cudaMemcpyAsync(numbers.data() + i, pinned + i, sizeof(int), cudaMemcpyDefault, stream));
+    append<<<1, 1, 0, stream>>>(numbers.data() + i, 7);
+    check(cudaMemcpyAsync(pinned + i, numbers.data() + i, sizeof(int), cudaMemcpyDefault, stream));
+  }
+  for (int i = 0; i < chunks; ++i) {
+    check(cudaStreamSynchronize(streams[i % streams.size()]));
+    CHECK(pinned[i] == 10 * i + 7);
+  }
+  check(cudaFreeHost(pinned));
+}
+
 TEST_CASE("pitched memory") {
   void* rows = nullptr;
   std::size_t pitch = 0;
@@ -281,16 +327,24 @@ TEST_CASE("a graph built node by node runs in the order of its edges") {
 
 TEST_CASE("host threads launch side by side, each with its own last error") {
   const gpu::Buffer numbers = zeros(4);
+  std::vector<cudaError_t> errors(4);
+  std::barrier turn(5);
   {
     std::vector<std::jthread> threads;
     for (int i = 0; i < 4; ++i) {
       threads.emplace_back([&, i] {
         for (int digit = 1; digit <= 3; ++digit) append<<<1, 1>>>(numbers.data() + i, digit);
         nothing<<<0, 0>>>();
+        turn.arrive_and_wait();
+        turn.arrive_and_wait();
+        errors[i] = cudaGetLastError();
       });
     }
+    turn.arrive_and_wait();
+    CHECK(cudaGetLastError() == cudaSuccess);
+    turn.arrive_and_wait();
   }
-  CHECK(cudaGetLastError() == cudaSuccess);
+  CHECK(errors == std::vector(4, bad_geometry));
   CHECK(numbers.to_host() == std::vector(4, 123));
 }
 

@@ -148,6 +148,45 @@ TEST_CASE_METHOD(OnSimulator, "memory from cudaMallocAsync is checked like any o
   }
 }
 
+__global__ void idle(long long cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) continue;
+}
+
+TEST_CASE_METHOD(OnSimulator, "streams overlap in time as far as the machine has room") {
+  cudaStream_t streams[2] = {};
+  cudaEvent_t events[2] = {};
+  for (cudaStream_t& stream : streams) gpu::check(cudaStreamCreate(&stream));
+  for (cudaEvent_t& event : events) gpu::check(cudaEventCreate(&event));
+  const auto time_of = [&](int blocks, cudaStream_t second) {
+    gpu::check(cudaEventRecord(events[0]));
+    for (cudaStream_t stream : {streams[0], second}) idle<<<blocks, 1, 0, stream>>>(100'000);
+    gpu::check(cudaEventRecord(events[1]));
+    float time = 0;
+    CHECK(cudaEventElapsedTime(&time, events[0], events[1]) == cudaErrorNotReady);
+    CHECK(cudaGetLastError() == cudaSuccess);
+    gpu::check(cudaEventSynchronize(events[1]));
+    gpu::check(cudaEventElapsedTime(&time, events[0], events[1]));
+    return time;
+  };
+  CHECK(time_of(1, streams[1]) < 0.55 * time_of(1, streams[0]));
+  CHECK(time_of(4, streams[1]) > 0.95 * time_of(4, streams[0]));
+}
+
+__global__ void read_each(int* const* rows, int* out) { out[threadIdx.x] = *rows[threadIdx.x]; }
+
+TEST_CASE_METHOD(OnSimulator,
+                 "lanes that read from many allocations make one uncoalesced request") {
+  std::vector<gpu::Buffer<int>> rows;
+  const gpu::Buffer pointers(tabulate(32, [&](int) { return rows.emplace_back(zeros(1)).data(); }));
+  const gpu::Buffer<int> out(32);
+  sim::Recording recording;
+  read_each<<<1, 32>>>(pointers.data(), out.data());
+  const sim::Counts counts = recording.take().counts();
+  CHECK(counts.load_requests == 2);
+  CHECK(counts.load_sectors == 8 + 32);
+  CHECK(counts.ideal_load_sectors == 8 + 4);
+}
+
 /// Reads two arrays twice. How often they evict each other depends on where they lie in the caches.
 __global__ void add_twice(const int* a, const int* b, int size, long long* out) {
   long long sum = clock64();
