@@ -66,7 +66,7 @@ Trial DeviceServer::run(const Case& input, double tolerance, Conditions conditio
   if (trial_.profile.stop) {
     trial_.fault = "a kernel did not run to its end\n";
   } else if (!trial_.profile.refusals.empty()) {
-    trial_.fault = fmt::format("a GPU would refuse the launch: {}\n", trial_.profile.refusals[0]);
+    trial_.fault = fmt::format("the launch is refused: {}\n", trial_.profile.refusals[0]);
   } else if (!complaint.empty()) {
     trial_.fault = complaint.substr(0, max_output_bytes) + "\n";
   } else {

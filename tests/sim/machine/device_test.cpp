@@ -120,7 +120,8 @@ TEST_CASE_METHOD(Rig, "a kernel cannot take more memory than the options allow")
   options.memory_bytes = 4 << 20;
   run("call deeper;", ".func deeper() { call deeper; }");
   CHECK(report.stop.kind == StopKind::stack_overflow);
-  run("call deeper;", ".func deeper() { .local .b8 big[9999]; call deeper; }");
+  launch.limits.stack_bytes = 512 << 10;
+ run("call deeper;", ".func deeper() { .local .b8 big[9999]; call deeper; }");
   CHECK(report.stop.kind == StopKind::out_of_memory);
   CHECK(error_of([&] { run("", ".global .b8 huge[99999999999];"); }) ==
         ErrorCode::memory_allocation);

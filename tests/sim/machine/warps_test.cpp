@@ -178,7 +178,7 @@ TEST_CASE_METHOD(
     @%p0 st.u32 [%out+4], 5; @%p0 st.release.gpu.u32 [%out], 1;
     @%p1 )" +
       middle + R"(;
-    @%p2 ld.acquire.gpu.u32 %r1, [%out]; @%p2 ld.u32 %r2, [%out+4];)");
+    @%p2 ld.acquire.gpu.u32 %r1, [%out]; @%p2 ld.u32 %r2, [%out+4]; @%p2 st.u32 [%out+8], %r2;)");
   CHECK(problems() == (middle.starts_with("red") ? "" : "race@4 "));
 }
 
@@ -202,10 +202,19 @@ TEST_CASE_METHOD(
     Rig, "a read that comes before its write is a race, and one with no write is uninitialised") {
   launch.block = {64};
   const std::string read = "\n setp.lt.u32 %p1, %t, 32; @%p1 ld.shared.u32 %r1, [word];";
-  run(read + "\n @!%p1 st.shared.u32 [word], 1;", ".shared .b32 word;");
+  const std::string write = "\n @!%p1 st.shared.u32 [word], 1;";
+  const std::string use = "\n @%p1 st.u32 [%mine], %r1;";
+  run(read + write + use, ".shared .b32 word;");
   CHECK(problems() == "race@2 ");
-  run(read, ".shared .b32 word;");
+  run(read + use, ".shared .b32 word;");
   CHECK(problems() == "uninitialised-read@1 ");
+
+  INFO("a value that is dropped is only a note");
+  for (const std::string& body : {read + write, read}) {
+    run(body, ".shared .b32 word;");
+    CHECK(problems().empty());
+    CHECK(report.notes.size() == 1);
+  }
 }
 
 TEST_CASE_METHOD(Rig, "a lock within a warp is handed from lane to lane") {

@@ -24,7 +24,7 @@ mistakes:
       - from: 'if (stations == 0) return;'
         to: ''
     fails: right
-    says: ['"no stations"', 'would refuse the launch']
+    says: ['"no stations"', 'launch is refused']
 
   - name: no guard in the last block
     edits:

@@ -12,7 +12,7 @@ mistakes:
       - from: 'std::min((rows - 1) / height + 1, max_grid_y)'
         to: 'rows'
     fails: right
-    says: ['"tall"', 'would refuse the launch']
+    says: ['"tall"', 'launch is refused']
 
   - name: a transposed table
     edits:

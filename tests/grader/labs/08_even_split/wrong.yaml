@@ -69,4 +69,4 @@ mistakes:
       - from: '<<<blocks, block_size>>>'
         to: '<<<1, (entries + 255) / 256 * 32>>>'
     fails: right
-    says: ['"power law"', 'would refuse the launch']
+    says: ['"power law"', 'launch is refused']
