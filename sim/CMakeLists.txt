@@ -1,12 +1,13 @@
 # The simulated GPU, behind sim/device.hpp. A folder includes only from those listed before it.
 set(ptx body.cpp lexer.cpp module.cpp reader.cpp)
-set(core memory.cpp)
+set(core memory.cpp shape.cpp)
 set(probes
   copies_in_flight.cpp doubts.cpp happens_before.cpp hazards.cpp memory_checks.cpp
-  memory_hierarchy.cpp race_advice.cpp race_check.cpp race_verdict.cpp trail.cpp vector_clock.cpp)
+  memory_hierarchy.cpp race_advice.cpp race_check.cpp race_screen.cpp race_verdict.cpp trail.cpp
+  vector_clock.cpp)
 set(machine
   barriers.cpp block.cpp calls.cpp control_flow.cpp counter.cpp data_flow.cpp grid.cpp labels.cpp
-  liveness.cpp paths.cpp purposes.cpp spin_detector.cpp rendezvous.cpp warp.cpp)
+  liveness.cpp paths.cpp purposes.cpp rendezvous.cpp spin_detector.cpp steps.cpp warp.cpp)
 set(instructions
   asynchronous.cpp atomics.cpp bits.cpp collectives.cpp comparisons.cpp control.cpp conversions.cpp
   decoder.cpp floating.cpp fusion.cpp integer.cpp linker.cpp loads_and_stores.cpp moves.cpp
@@ -26,13 +27,19 @@ target_link_libraries(warploops_sim_machine PRIVATE fmt::fmt)
 # other two let loops over lanes be vectorised.
 target_compile_options(warploops_sim_machine PRIVATE
   -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# A register of a warp is four of the host's with AVX2.
+include(CheckCXXSourceRuns)
+check_cxx_source_runs([[int main() { return !__builtin_cpu_supports("x86-64-v3"); }]] WARPLOOPS_AVX2)
+if(WARPLOOPS_AVX2)
+  target_compile_options(warploops_sim_machine PRIVATE -march=x86-64-v3 -mtune=znver3)
+endif()
 # Every chapter waits for this to compile, so only what runs for each instruction gets the effort.
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-O2;-fvect-cost-model=dynamic")
 set_source_files_properties(
   ${ptx} ${driver} probes/hazards.cpp machine/control_flow.cpp machine/data_flow.cpp
   instructions/asynchronous.cpp instructions/control.cpp instructions/decoder.cpp
-    instructions/fusion.cpp instructions/linker.cpp instructions/system_calls.cpp
-  machine/liveness.cpp machine/purposes.cpp
+  instructions/fusion.cpp instructions/linker.cpp instructions/system_calls.cpp
+  machine/liveness.cpp machine/purposes.cpp machine/steps.cpp
   PROPERTIES COMPILE_OPTIONS -O1)
 
 add_subdirectory(explain)

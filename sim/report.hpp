@@ -196,8 +196,8 @@ struct Work {
   std::uint64_t double_instructions = 0;   ///< Of those: 64-bit floating point.
   std::uint64_t special_instructions = 0;  ///< Of those: divide, root, sine, convert, bit count.
   std::uint64_t shared_passes = 0;         ///< Passes over shared memory, and shuffles.
-  std::uint64_t l1_lines = 0;    ///< 128-byte lines, summed over global and local requests.
-  std::uint64_t l2_sectors = 0;  ///< Loads that missed L1, and all stores and atomics.
+  std::uint64_t l1_passes = 0;             ///< Passes over L1, for global and local requests.
+  std::uint64_t l2_ticks = 0;              ///< Tenths of a cycle on its link to L2.
 };
 
 /// The raw material of a time model.
@@ -206,8 +206,8 @@ struct Timing {
   /// clock that waits for operands (see `Latencies`), for barriers and for the flags that it reads.
   /// A block starts when a slot on a multiprocessor falls free.
   std::uint64_t path_cycles = 0;
-  std::uint64_t dram_sectors = 0;     ///< Sectors, read or written, that missed L2.
-  std::uint64_t hottest_atomic = 0;   ///< The most atomics that took turns on one global sector.
+  std::uint64_t dram_sectors = 0;     ///< Sectors that missed L2. One that comes alone counts more.
+  std::uint64_t hottest_atomic = 0;   ///< The most atomics that took turns at one slice of L2.
   std::vector<Work> multiprocessors;  ///< One entry each.
 };
 

@@ -17,12 +17,14 @@ inline std::vector<Program> programs;
 inline std::vector<void*> allocations;
 inline bool is_simulated = false;
 
-#define PROGRAM(set, name)                                                             \
-  static void run_##name();                                                            \
+#define PROGRAM(set, name)                                                                 \
+  static void run_##name();                                                                \
   static const bool has_##name = (programs.push_back({#set "/" #name, run_##name}), true); \
   static void run_##name()
 
-__device__ inline int thread_index() { return static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x); }
+__device__ inline int thread_index() {
+  return static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+}
 
 template <class T>
 T* output(std::size_t count) {

@@ -17,10 +17,13 @@ PROGRAM(classic, vector_add) {
 }
 
 __global__ void saxpy(float a, const float* x, float* y, int count) {
-  for (int i = thread_index(); i < count; i += static_cast<int>(gridDim.x * blockDim.x)) y[i] += a * x[i];
+  for (int i = thread_index(); i < count; i += static_cast<int>(gridDim.x * blockDim.x))
+    y[i] += a * x[i];
 }
 PROGRAM(classic, saxpy) {
-  measure([x = random_input<float>(2 * n), y = random_input<float>(2 * n)] { saxpy<<<1056, 256>>>(2, x, y, 2 * n); });
+  measure([x = random_input<float>(2 * n), y = random_input<float>(2 * n)] {
+    saxpy<<<1056, 256>>>(2, x, y, 2 * n);
+  });
 }
 
 __global__ void naive_product(const float* a, const float* b, float* c, int width) {
@@ -50,7 +53,8 @@ __global__ void tiled_product(const float* a, const float* b, float* c, int widt
 inline void multiply(void (*kernel)(const float*, const float*, float*, int)) {
   constexpr int width = 384;
   constexpr int size = width * width;
-  measure([kernel, a = random_input<float>(size), b = random_input<float>(size), c = output<float>(size)] {
+  measure([kernel, a = random_input<float>(size), b = random_input<float>(size),
+           c = output<float>(size)] {
     kernel<<<dim3(width / 16, width / 16), dim3(16, 16)>>>(a, b, c, width);
   });
 }
@@ -66,11 +70,13 @@ __global__ void naive_transpose(const float* in, float* out, int width) {
 __global__ void tiled_transpose(const float* in, float* out, int width) {
   __shared__ float tile[32][33];
   for (int j = 0; j < 32; j += 8) {
-    tile[threadIdx.y + j][threadIdx.x] = in[(blockIdx.y * 32 + threadIdx.y + j) * width + blockIdx.x * 32 + threadIdx.x];
+    tile[threadIdx.y + j][threadIdx.x] =
+        in[(blockIdx.y * 32 + threadIdx.y + j) * width + blockIdx.x * 32 + threadIdx.x];
   }
   __syncthreads();
   for (int j = 0; j < 32; j += 8) {
-    out[(blockIdx.x * 32 + threadIdx.y + j) * width + blockIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y + j];
+    out[(blockIdx.x * 32 + threadIdx.y + j) * width + blockIdx.y * 32 + threadIdx.x] =
+        tile[threadIdx.x][threadIdx.y + j];
   }
 }
 
@@ -122,19 +128,24 @@ __global__ void block_scan(const int* in, int* out) {
   out[thread_index()] = sums[threadIdx.x];
 }
 
-__global__ void global_histogram(const int* in, int* bins) { atomicAdd(&bins[in[thread_index()]], 1); }
+__global__ void global_histogram(const int* in, int* bins) {
+  atomicAdd(&bins[in[thread_index()]], 1);
+}
 
 __global__ void shared_histogram(const int* in, int* bins) {
   __shared__ int own[256];
   own[threadIdx.x] = 0;
   __syncthreads();
-  for (int i = thread_index(); i < n; i += static_cast<int>(gridDim.x * blockDim.x)) atomicAdd(&own[in[i]], 1);
+  for (int i = thread_index(); i < n; i += static_cast<int>(gridDim.x * blockDim.x))
+    atomicAdd(&own[in[i]], 1);
   __syncthreads();
   atomicAdd(&bins[threadIdx.x], own[threadIdx.x]);
 }
 
 inline void on_integers(void (*kernel)(const int*, int*), int blocks, unsigned bound = 256) {
-  measure([=, in = random_input<int>(n, bound), out = input(std::vector<int>(n))] { kernel<<<blocks, 256>>>(in, out); });
+  measure([=, in = random_input<int>(n, bound), out = input(std::vector<int>(n))] {
+    kernel<<<blocks, 256>>>(in, out);
+  });
 }
 PROGRAM(classic, modulo_reduction) { on_integers(modulo_reduction, n / 512); }
 PROGRAM(classic, tree_reduction) { on_integers(tree_reduction, n / 512); }
@@ -151,10 +162,13 @@ __global__ void jacobi(const float* in, float* out, int width) {
   out[i] = 0.25F * (in[i - 1] + in[i + 1] + in[i - width] + in[i + width]);
 }
 PROGRAM(classic, jacobi) {
-  measure([in = random_input<float>(n), out = output<float>(n)] { jacobi<<<dim3(128, 128), dim3(16, 16)>>>(in, out, 2048); });
+  measure([in = random_input<float>(n), out = output<float>(n)] {
+    jacobi<<<dim3(128, 128), dim3(16, 16)>>>(in, out, 2048);
+  });
 }
 
-__global__ void sparse_product(const int* offsets, const int* columns, const float* values, const float* x, float* y) {
+__global__ void sparse_product(const int* offsets, const int* columns, const float* values,
+                               const float* x, float* y) {
   const int row = thread_index();
   float sum = 0;
   for (int i = offsets[row]; i < offsets[row + 1]; ++i) sum += values[i] * x[columns[i]];
@@ -164,9 +178,11 @@ PROGRAM(classic, sparse_product) {
   constexpr int rows = n / 16;
   std::mt19937 random(1);
   std::vector<int> starts(rows + 1);
-  for (int row = 0; row < rows; ++row) starts[row + 1] = starts[row] + 4 + static_cast<int>(random() % 12);
-  measure([offsets = input(starts), columns = random_input<int>(n, rows), values = random_input<float>(n),
-           x = random_input<float>(rows), y = output<float>(rows)] {
+  for (int row = 0; row < rows; ++row)
+    starts[row + 1] = starts[row] + 4 + static_cast<int>(random() % 12);
+  measure([offsets = input(starts), columns = random_input<int>(n, rows),
+           values = random_input<float>(n), x = random_input<float>(rows),
+           y = output<float>(rows)] {
     sparse_product<<<rows / 256, 256>>>(offsets, columns, values, x, y);
   });
 }

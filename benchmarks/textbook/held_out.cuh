@@ -6,10 +6,13 @@
 
 __global__ void to_grey(const unsigned char* rgb, unsigned char* grey) {
   const unsigned char* pixel = rgb + 3 * thread_index();
-  grey[thread_index()] = static_cast<unsigned char>(0.21F * pixel[0] + 0.72F * pixel[1] + 0.07F * pixel[2]);
+  grey[thread_index()] =
+      static_cast<unsigned char>(0.21F * pixel[0] + 0.72F * pixel[1] + 0.07F * pixel[2]);
 }
 PROGRAM(held_out, to_grey) {
-  measure([rgb = random_input<unsigned char>(3 * n), grey = output<unsigned char>(n)] { to_grey<<<n / 256, 256>>>(rgb, grey); });
+  measure([rgb = random_input<unsigned char>(3 * n), grey = output<unsigned char>(n)] {
+    to_grey<<<n / 256, 256>>>(rgb, grey);
+  });
 }
 
 __global__ void box_blur(const unsigned char* in, unsigned char* out, int width) {
@@ -27,7 +30,9 @@ __global__ void box_blur(const unsigned char* in, unsigned char* out, int width)
   out[y * width + x] = static_cast<unsigned char>(sum / count);
 }
 PROGRAM(held_out, box_blur) {
-  measure([in = random_input<unsigned char>(n), out = output<unsigned char>(n)] { box_blur<<<dim3(64, 64), dim3(16, 16)>>>(in, out, 1024); });
+  measure([in = random_input<unsigned char>(n), out = output<unsigned char>(n)] {
+    box_blur<<<dim3(64, 64), dim3(16, 16)>>>(in, out, 1024);
+  });
 }
 
 __constant__ float taps[17];
@@ -78,7 +83,9 @@ __global__ void bitonic_sort(const float* in, float* out) {
   out[thread_index()] = keys[i];
 }
 
-__global__ void reverse_bits(const float* in, float* out) { out[__brev(thread_index()) >> 10] = in[thread_index()]; }
+__global__ void reverse_bits(const float* in, float* out) {
+  out[__brev(thread_index()) >> 10] = in[thread_index()];
+}
 
 __global__ void mandelbrot(const float* /*in*/, float* out) {
   const float re = static_cast<float>(thread_index() % 512) / 200 - 2;
@@ -116,13 +123,17 @@ __global__ void attract(const float* in, float* out) {
 __global__ void conflicted_transpose(const float* in, float* out) {
   __shared__ float tile[32][32];
   const unsigned lane = threadIdx.x % 32;
-  for (unsigned row = threadIdx.x / 32; row < 32; row += 8) tile[row][lane] = in[blockIdx.x * 1024 + row * 32 + lane];
+  for (unsigned row = threadIdx.x / 32; row < 32; row += 8)
+    tile[row][lane] = in[blockIdx.x * 1024 + row * 32 + lane];
   __syncthreads();
-  for (unsigned row = threadIdx.x / 32; row < 32; row += 8) out[blockIdx.x * 1024 + row * 32 + lane] = tile[lane][row];
+  for (unsigned row = threadIdx.x / 32; row < 32; row += 8)
+    out[blockIdx.x * 1024 + row * 32 + lane] = tile[lane][row];
 }
 
 inline void on_floats(void (*kernel)(const float*, float*), int threads) {
-  measure([=, in = random_input<float>(n + 256), out = output<float>(n)] { kernel<<<threads / 256, 256>>>(in, out); });
+  measure([=, in = random_input<float>(n + 256), out = output<float>(n)] {
+    kernel<<<threads / 256, 256>>>(in, out);
+  });
 }
 PROGRAM(held_out, convolve) { on_floats(convolve, n); }
 PROGRAM(held_out, softmax_rows) { on_floats(softmax_rows, n / 64); }
@@ -146,7 +157,7 @@ __global__ void keep_odd(const int* in, int* out) {
 
 __global__ void greatest_divisor(const int* in, int* out) {
   int a = in[2 * thread_index()];
-  for (int b = in[2 * thread_index() + 1]; b != 0;) {
+  for (int b = in [2 * thread_index() + 1]; b != 0;) {
     const int rest = a % b;
     a = b;
     b = rest;
@@ -162,7 +173,9 @@ __global__ void binary_search(const int* in, int* out) {
   out[thread_index()] = low;
 }
 
-__global__ void count_degrees(const int* in, int* degrees) { atomicAdd(&degrees[in[thread_index()] * in[thread_index()] / 2000], 1); }
+__global__ void count_degrees(const int* in, int* degrees) {
+  atomicAdd(&degrees[in[thread_index()] * in[thread_index()] / 2000], 1);
+}
 
 PROGRAM(held_out, count_letters) { on_integers(count_letters, n / 256, 128); }
 PROGRAM(held_out, keep_odd) { on_integers(keep_odd, n / 256); }
@@ -179,5 +192,7 @@ __global__ void move_particles(Particle* particles) {
   for (int axis = 0; axis < 3; ++axis) own.position[axis] += 0.01 * own.velocity[axis];
 }
 PROGRAM(held_out, move_particles) {
-  measure([particles = input(std::vector<Particle>(n / 4))] { move_particles<<<n / 1024, 256>>>(particles); });
+  measure([particles = input(std::vector<Particle>(n / 4))] {
+    move_particles<<<n / 1024, 256>>>(particles);
+  });
 }

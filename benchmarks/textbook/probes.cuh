@@ -34,8 +34,12 @@ __global__ void sum_shared_floats(const int* in, int* out) {
 PROGRAM(probe, shared_float_atomics_on_4) { on_integers(sum_shared_floats, n / 1024, 4); }
 PROGRAM(probe, shared_float_atomics_on_256) { on_integers(sum_shared_floats, n / 256); }
 
-__global__ void gather(const int* in, int* out, const int* order) { out[thread_index()] = in[order[thread_index()]]; }
-__global__ void scatter(const int* in, int* out, const int* order) { out[order[thread_index()]] = in[thread_index()]; }
+__global__ void gather(const int* in, int* out, const int* order) {
+  out[thread_index()] = in[order[thread_index()]];
+}
+__global__ void scatter(const int* in, int* out, const int* order) {
+  out[order[thread_index()]] = in[thread_index()];
+}
 
 inline void permute(void (*kernel)(const int*, int*, const int*), int count) {
   measure([=, in = random_input<int>(count), out = output<int>(count), order = permutation(count)] {
@@ -48,9 +52,13 @@ PROGRAM(probe, scatter_within_l2) { permute(scatter, n / 2); }
 PROGRAM(probe, scatter_to_memory) { permute(scatter, 8 * n); }
 
 template <int stride>
-__global__ void load_every(const int* in, int* out) { out[thread_index()] = in[thread_index() * stride % n + thread_index() * stride / n]; }
+__global__ void load_every(const int* in, int* out) {
+  out[thread_index()] = in[thread_index() * stride % n + thread_index() * stride / n];
+}
 template <int stride>
-__global__ void store_every(const int* in, int* out) { out[thread_index() * stride % n + thread_index() * stride / n] = in[thread_index()]; }
+__global__ void store_every(const int* in, int* out) {
+  out[thread_index() * stride % n + thread_index() * stride / n] = in[thread_index()];
+}
 PROGRAM(probe, load_every_8th) { on_integers(load_every<8>, n / 256); }
 PROGRAM(probe, load_every_32nd) { on_integers(load_every<32>, n / 256); }
 PROGRAM(probe, store_every_2nd) { on_integers(store_every<2>, n / 256); }
@@ -78,12 +86,14 @@ __global__ void repeat(const int* in, int* out, Step step) {
   out[thread_index()] = static_cast<int>(value);
 }
 
-#define ARITHMETIC(name, T, expression)                                              \
-  struct name {                                                                      \
-    __device__ T operator()(T a, T b) const { return expression; }                   \
-  };                                                                                 \
-  PROGRAM(probe, name) {                                                             \
-    measure([in = random_input<int>(n), out = output<int>(n)] { repeat<T><<<4224, 256>>>(in, out, name()); }); \
+#define ARITHMETIC(name, T, expression)                            \
+  struct name {                                                    \
+    __device__ T operator()(T a, T b) const { return expression; } \
+  };                                                               \
+  PROGRAM(probe, name) {                                           \
+    measure([in = random_input<int>(n), out = output<int>(n)] {    \
+      repeat<T><<<4224, 256>>>(in, out, name());                   \
+    });                                                            \
   }
 ARITHMETIC(remainder_32, int, a % b + 1000)
 ARITHMETIC(remainder_unsigned, unsigned, a % b + 1000)

@@ -23,15 +23,17 @@ struct Access {
   bool acquires = false;
   bool releases = false;
   bool is_volatile = false;
-  bool is_read_only = false;        ///< `ld.global.nc`
-  bool is_exchange = false;         ///< An exchange, for which the old value need not exist.
-  bool is_cas = false;              ///< A compare-and-swap.
-  bool is_cas_expected = false;     ///< A load of the value that a compare-and-swap will check.
-  bool is_warp_aggregated = false;  ///< On one address, `ptxas` makes one atomic of a warp's.
-  bool is_ticket = false;           ///< An atomic addition whose result is used.
-  bool is_sync_read = false;        ///< An atomic or volatile read whose value is used.
-  bool polls = false;               ///< Such a read on which a branch depends.
-  std::uint8_t computed_with = 0;   ///< The elements that are used for more than copying.
+  bool is_read_only = false;     ///< `ld.global.nc`
+  bool is_exchange = false;      ///< An exchange, for which the old value need not exist.
+  bool is_cas = false;           ///< A compare-and-swap.
+  bool is_cas_expected = false;  ///< A load of the value that a compare-and-swap will check.
+  bool is_warp_aggregated =
+      false;  ///< On one address, as far as it can tell, `ptxas` makes one atomic of a warp's.
+  bool is_float = false;           ///< An atomic on floating-point numbers.
+  bool is_ticket = false;          ///< An atomic addition whose result is used.
+  bool is_sync_read = false;       ///< An atomic or volatile read whose value is used.
+  bool polls = false;              ///< Such a read on which a branch depends.
+  std::uint8_t computed_with = 0;  ///< The elements that are used for more than copying.
 
   bool is_asynchronous = false;  ///< The store of a `cp.async`.
   bool is_idle = false;          ///< An atomic that adds 0, or the like: it is there to read.
@@ -54,6 +56,8 @@ struct Access {
 struct KernelHabits {
   std::vector<Access> accesses;
   bool has_sync_reads = false;
+  bool is_repeatable =
+      true;  ///< It uses neither a clock nor the heap, so a rerun goes the same way.
   bool has_partial_barriers = false;  ///< Of some of a warp's lanes, or of a block's warps.
   bool spins_on_shared = false;       ///< With `volatile`.
 };

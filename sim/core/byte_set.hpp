@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -12,7 +13,30 @@ namespace sim::machine {
 
 constexpr std::uint64_t bytes_per_word = 64;
 
-constexpr std::uint64_t words_for(std::uint64_t bytes) { return (bytes / bytes_per_word) + 1; }
+constexpr int line_shift = 7;
+constexpr std::uint64_t line_bytes = 1 << line_shift;
+
+constexpr std::uint64_t lines_for(std::uint64_t bytes) { return (bytes / line_bytes) + 1; }
+
+/// The two words that stand for one line of a cache.
+struct LineBits {
+  std::array<std::uint64_t, 2> words;
+
+  explicit operator bool() const { return (words[0] | words[1]) != 0; }
+  int count() const { return std::popcount(words[0]) + std::popcount(words[1]); }
+  LineBits operator&(LineBits other) const {
+    return {words[0] & other.words[0], words[1] & other.words[1]};
+  }
+  LineBits operator|(LineBits other) const {
+    return {words[0] | other.words[0], words[1] | other.words[1]};
+  }
+  LineBits operator~() const { return {~words[0], ~words[1]}; }
+  void operator|=(LineBits other) { *this = *this | other; }
+
+  static LineBits of_word(std::uint64_t index, std::uint64_t bits) {
+    return index % 2 == 0 ? LineBits{bits, 0} : LineBits{0, bits};
+  }
+};
 
 /// Calls `visit(index, bits)` for each word that stands for some of these bytes.
 template <class Visit>

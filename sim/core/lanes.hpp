@@ -1,5 +1,9 @@
 #pragma once
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -17,9 +21,7 @@ constexpr bool has_lane(Lanes lanes, int lane) { return (lanes & lane_bit(lane))
 /// These two need a set that is not empty.
 constexpr int first_lane(Lanes lanes) { return __builtin_ctz(lanes); }
 constexpr int last_lane(Lanes lanes) { return warp_size - 1 - __builtin_clz(lanes); }
-constexpr std::uint32_t count_lanes(Lanes lanes) {
-  return lanes == all_lanes ? warp_size : std::popcount(lanes);
-}
+constexpr std::uint32_t count_lanes(Lanes lanes) { return std::popcount(lanes); }
 
 /// The members of a set, lowest first: `for (const int lane : EachLane(lanes))`.
 class EachLane {
@@ -43,31 +45,64 @@ using NarrowRow = Row<std::uint32_t>;
 using WideRow = Row<std::uint64_t>;
 
 /// `lane_bit` as a table. Unlike a shift by the lane, every processor can vectorise it.
-inline constexpr Row<Lanes> lane_bits = [] {
-  Row<Lanes> bits{};
+template <class T>
+inline constexpr Row<T> lane_bits_as = [] {
+  Row<T> bits{};
   for (int lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
   return bits;
 }();
+inline constexpr const Row<Lanes>& lane_bits = lane_bits_as<Lanes>;
+
+/// All ones if the lane is in the set, and else 0.
+template <class T>
+constexpr T mask_of(Lanes lanes, int lane) {
+  return (lanes & lane_bits_as<T>[lane]) == lane_bits_as<T>[lane] ? ~T{0} : 0;
+}
 
 /// The lanes in which a predicate holds.
 inline Lanes lanes_where(const NarrowRow& predicate) {
+#ifdef __AVX2__
+  const auto* eights = reinterpret_cast<const __m256i_u*>(predicate.data());
+  // Packing works within each half of a vector, so the groups of four come out interleaved.
+  const __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(eights[0], eights[1]),
+                                           _mm256_packs_epi32(eights[2], eights[3]));
+  const __m256i in_order =
+      _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+  return _mm256_movemask_epi8(_mm256_slli_epi32(in_order, 7));
+#else
   Lanes lanes = 0;
 #pragma GCC unroll 8
   for (int lane = 0; lane < warp_size; ++lane) lanes |= (0 - predicate[lane]) & lane_bits[lane];
   return lanes;
+#endif
 }
 
-/// Copies the given lanes and leaves the others alone.
-template <class T>
-[[gnu::always_inline]] inline void assign(Row<T>& to, const Row<T>& from, Lanes lanes) {
+/// Sets the given lanes to `value(lane)`, and leaves the others alone. It works out all 32, which
+/// takes the host a few instructions. A lane's value may depend on only that lane of `to`.
+template <class T, class Value>
+[[gnu::always_inline]] inline void compute(Row<T>& to, Lanes lanes, Value value) {
   if (lanes == all_lanes) {
-    for (int lane = 0; lane < warp_size; ++lane) to[lane] = from[lane];
+#pragma GCC ivdep
+#pragma GCC unroll 8
+    for (int lane = 0; lane < warp_size; ++lane) to[lane] = value(lane);
     return;
   }
+#pragma GCC ivdep
+#pragma GCC unroll 8
   for (int lane = 0; lane < warp_size; ++lane) {
-    const T taken = (lanes & lane_bits[lane]) != 0 ? ~T{0} : 0;
-    to[lane] = (from[lane] & taken) | (to[lane] & ~taken);
+    const T taken = mask_of<T>(lanes, lane);
+    to[lane] = (value(lane) & taken) | (to[lane] & ~taken);
   }
+}
+
+template <class T>
+[[gnu::always_inline]] inline void assign(Row<T>& to, const Row<T>& from, Lanes lanes) {
+  compute(to, lanes, [&](int lane) { return from[lane]; });
+}
+
+template <class T>
+[[gnu::always_inline]] inline void broadcast(Row<T>& to, T value, Lanes lanes) {
+  compute(to, lanes, [=](int /*lane*/) { return value; });
 }
 
 /// Mixes a value into a hash.

@@ -39,8 +39,16 @@ constexpr Address of(Space space) {
 
 /// The bytes of a segment that the running launch has used in one way.
 struct Touched {
-  Storage<std::uint64_t> words;
-  std::vector<std::uint32_t> used;  ///< The words that are not 0.
+  Storage<LineBits> lines;
+  std::vector<std::uint32_t> used;  ///< The lines that are not empty.
+};
+
+/// What the threads of a block have done to a line of shared memory, since `time`.
+struct SharedLine {
+  LineBits read, reread, written, updated;
+  std::uint32_t time;
+  std::uint32_t warp;  ///< Its first thread, if only one warp has touched the line.
+  bool has_history;    ///< That warp touched it before a `__syncwarp`, too.
 };
 
 /// One allocation or variable, with what the checks know about it.
@@ -59,7 +67,10 @@ struct Segment {
   Storage<std::byte> owned;
   WrittenBytes written;
   ShadowMemory shadow;
-  std::array<Touched, 4> touched;     ///< By `Footprint::Use`.
+  /// By `Footprint::Use`. The last has the bytes that several threads may have read.
+  std::array<Touched, 5> touched;
+  static constexpr std::size_t reread = 4;
+  Storage<SharedLine> shared_lines;
   std::uint64_t words_in_flight = 0;  ///< Those that `cp.async` is filling: how many, and which.
   Storage<std::uint8_t> in_flight;
 

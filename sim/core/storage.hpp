@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/mman.h>
+
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
@@ -45,21 +47,32 @@ class Charge {
   std::unique_ptr<Quota, Refund> quota_{nullptr, Refund{0}};
 };
 
+/// Large pages take a seventh of the time to come by, but a single touch costs 2 MiB.
+enum class Pages : std::uint8_t { small, large };
+
+inline void ask_for_large_pages(void* start, std::size_t bytes) {
+  constexpr std::size_t large_page = 2 << 20;
+  if (std::align(large_page, large_page, start, bytes) != nullptr)
+    madvise(start, bytes, MADV_HUGEPAGE);
+}
+
 /// An array of plain values, charged to a quota, that starts as zeros, on a cache line's edge. It
 /// comes from `calloc`, so the pages of a large one cost nothing until they are touched.
 template <class T>
 class Storage {
  public:
   Storage() = default;
-  Storage(Quota& quota, std::uint64_t size) : Storage(size, Charge(quota, size * sizeof(T))) {}
+  Storage(Quota& quota, std::uint64_t size)
+      : Storage(size, Charge(quota, size * sizeof(T)), Pages::large) {}
   /// Without a charge, the owner has to pay for the part that it touches.
-  explicit Storage(std::uint64_t size, Charge charge = {})
+  explicit Storage(std::uint64_t size, Charge charge = {}, Pages pages = Pages::small)
       : charge_(std::move(charge)), size_(size) {
     constexpr std::size_t line = 64;
     std::size_t room = (size * sizeof(T)) + line;
     void* start = std::calloc(room, 1);
     if (start == nullptr) throw std::bad_alloc();
     memory_.reset(start);
+    if (pages == Pages::large) ask_for_large_pages(start, room);
     data_ = static_cast<T*>(std::align(line, size * sizeof(T), start, room));
   }
 

@@ -14,10 +14,10 @@ namespace sim::machine {
 class WrittenBytes {
  public:
   void track(Quota& quota, std::uint64_t bytes) {
-    if (words_.size() == words_for(bytes)) {
-      std::ranges::fill(words_.span(), 0);
+    if (lines_.size() == lines_for(bytes)) {
+      std::ranges::fill(lines_.span(), LineBits{});
     } else {
-      words_ = Storage<std::uint64_t>(quota, words_for(bytes));
+      lines_ = Storage<LineBits>(quota, lines_for(bytes));
     }
     missing_ = bytes;
   }
@@ -39,20 +39,20 @@ class WrittenBytes {
 
   void mark(std::uint64_t offset, std::uint64_t bytes) {
     if (all()) return;
-    for_each_word(offset, bytes, [&](auto index, auto bits) { set(index, words_[index] | bits); });
+    for_each_word(offset, bytes, [&](auto index, auto bits) {
+      set(index / 2, lines_[index / 2] | LineBits::of_word(index, bits));
+    });
   }
 
-  std::uint64_t word(std::uint64_t index) const {
-    return words_.empty() ? UINT64_MAX : words_[index];
-  }
+  std::uint64_t word(std::uint64_t index) const { return line(index / 2).words[index % 2]; }
+  LineBits line(std::uint64_t index) const { return lines_.empty() ? ~LineBits{} : lines_[index]; }
 
-  void set(std::uint64_t index, std::uint64_t bits) {
-    if (words_.empty() || words_[index] == bits) return;
-    missing_ += std::popcount(std::exchange(words_[index], bits)) - std::popcount(bits);
+  void set(std::uint64_t line, LineBits bits) {
+    if (!lines_.empty()) missing_ += std::exchange(lines_[line], bits).count() - bits.count();
   }
 
  private:
-  Storage<std::uint64_t> words_;
+  Storage<LineBits> lines_;
   std::uint64_t missing_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include "sim/device.hpp"
 #include "sim/driver/reruns.hpp"
 #include "sim/instructions/linker.hpp"
+#include "sim/machine/analysis.hpp"
 
 namespace sim::machine {
 namespace {
@@ -216,13 +217,15 @@ class Driver final : public Device {
       memory().forget_accesses();
     }
     ++hardware_.launches;
+    set_latencies(kernel.decoded, hardware_.options.latencies);
     if (launch.cold_cache) {
       // Nothing that ran before may change this launch's figures, or those of the ones after it.
       memory().unmap_all();
       hardware_.cycles = 0;
       ++hardware_.cold_starts;
     }
-    hardware_.hierarchy.start_launch(hardware_.options, launch.cold_cache);
+    hardware_.hierarchy.start_launch(hardware_.options, launch.cold_cache,
+                                     crowding(launch, kernel.info, block_slots));
     hardware_.store_times.start_launch(kernel.decoded.polls);
     LaunchReport report =
         run_and_rerun(hardware_, kernel.decoded, launch, {arguments, block_slots}, kernel.effort);
@@ -304,6 +307,18 @@ class Driver final : public Device {
                   "only " + std::to_string(block_slots) + " such blocks can run at once");
     }
     return block_slots;
+  }
+
+  Crowding crowding(const Launch& launch, const KernelInfo& kernel,
+                    std::uint64_t block_slots) const {
+    const std::uint64_t multiprocessors = hardware_.options.multiprocessors;
+    const std::uint64_t blocks =
+        (std::min(block_slots, launch.grid.count()) + multiprocessors - 1) / multiprocessors;
+    return {
+        static_cast<std::uint32_t>(blocks * ((launch.block.count() + warp_size - 1) / warp_size)),
+        block_slots / multiprocessors *
+            (kernel.static_shared_bytes + launch.dynamic_shared_bytes +
+             limits::reserved_shared_bytes_per_block)};
   }
 
   Hardware hardware_;

@@ -9,6 +9,7 @@ namespace {
 /// in other schedules until they have taken the second.
 constexpr std::uint64_t short_launch = 1 << 17;
 constexpr std::uint64_t most_effort = 1 << 19;
+constexpr std::uint64_t long_enough = 1 << 24;
 constexpr std::uint64_t cost_of_starting = 1 << 12;
 
 constexpr Schedule other_schedules[] = {{true, true, Schedule::seldom},
@@ -116,26 +117,43 @@ LaunchReport run_and_rerun(Hardware& hardware, const DecodedKernel& kernel, cons
   run.budget = options.launch_budget;
   run.schedule.reverses_blocks =
       options.block_order == BlockOrder::reverse && !is_nvidias(kernel.name);
+  run.screens = options.checks && !effort.needs_race_check && hardware.heap_bytes == 0 &&
+                RaceScreen::suits(kernel.habits);
   Doubts doubts;
-  Grid first(hardware, kernel, launch, run, doubts);
-  LaunchReport report = first.run();
-  std::vector<Finding> findings = first.hazards.take();
+  auto grid = std::make_unique<Grid>(hardware, kernel, launch, run, doubts);
+  LaunchReport report = grid->run();
+  const std::uint64_t cycles = report.timing.path_cycles + grid->stalled_cycles;
+  run.screens = false;
+  if (grid->screen && grid->screen->is_in_doubt()) {
+    effort.needs_race_check = true;
+    grid->trail.swap();
+    doubts = {};
+    Run again = run;
+    again.is_rerun = true;
+    // An endless loop has shown its races long before its end.
+    if (report.stop.kind == StopKind::budget)
+      again.budget = std::min(grid->executed(), long_enough);
+    grid = std::make_unique<Grid>(hardware, kernel, launch, again, doubts);
+    if (const Stop stop = grid->run().stop; !report.stop) report.stop = stop;
+  }
+  std::vector<Finding> findings = grid->hazards.take();
 
-  if (effort.cold_start != hardware.cold_starts) effort = {0, hardware.cold_starts};
+  if (std::exchange(effort.cold_start, hardware.cold_starts) != hardware.cold_starts)
+    effort.instructions = 0;
   // Without an atomic or volatile read, what happens before what does not depend on the schedule.
   const bool explores = kernel.habits.has_sync_reads && !is_nvidias(kernel.name) &&
-                        first.executed() <= short_launch && effort.instructions < most_effort;
-  if (options.checks && !report.stop && first.trail.can_undo() && (explores || doubts.any_open())) {
-    Reruns reruns(hardware, kernel, launch, run, first.executed());
-    first.trail.swap();
+                        grid->executed() <= short_launch && effort.instructions < most_effort;
+  if (options.checks && !report.stop && grid->trail.can_undo() && (explores || doubts.any_open())) {
+    Reruns reruns(hardware, kernel, launch, run, grid->executed());
+    grid->trail.swap();
     reruns.settle(run.schedule, doubts, findings);
     for (const Schedule& schedule : other_schedules) {
       if (explores) effort.instructions += reruns.explore(schedule, findings);
     }
-    first.trail.swap();
+    grid->trail.swap();
   }
   add_findings(report, findings);
-  hardware.cycles += report.timing.path_cycles + first.stalled_cycles;
+  hardware.cycles += cycles;
   return report;
 }
 

@@ -15,7 +15,7 @@ constexpr double host_bytes_per_second = 25e9;
 constexpr double launch_seconds = 3.5e-6;
 constexpr double graph_node_seconds = 0.9e-6;
 constexpr double seconds_to_make_graph_node = 4.0e-6;
-constexpr double atomics_per_cycle_on_one_sector = 0.78;
+constexpr double atomics_per_cycle_at_one_slice = 0.78;
 
 // What one multiprocessor does in a cycle.
 constexpr double instructions_per_cycle = 4;
@@ -23,8 +23,8 @@ constexpr double integer_instructions_per_cycle = 2;
 constexpr double double_instructions_per_cycle = 2;
 constexpr double special_instructions_per_cycle = 0.5;
 constexpr double shared_passes_per_cycle = 1;
-constexpr double l1_lines_per_cycle = 2;
-constexpr double l2_sectors_per_cycle = 0.75;
+constexpr double l1_passes_per_cycle = 1;
+constexpr double l2_ticks_per_cycle = 10;
 constexpr double blocks_per_cycle = 1.0 / 150;
 
 constexpr std::uint64_t sector_bytes = 32;
@@ -51,7 +51,7 @@ Estimate kernel_time(const Timing& timing, std::uint32_t multiprocessors) {
   std::vector<Estimate> bounds = {
       at_rate(timing.path_cycles, 1, "latency"),
       through_memory(timing.dram_sectors * sector_bytes, multiprocessors),
-      at_rate(timing.hottest_atomic, share_of(multiprocessors) * atomics_per_cycle_on_one_sector,
+      at_rate(timing.hottest_atomic, share_of(multiprocessors) * atomics_per_cycle_at_one_slice,
               "atomics")};
   for (const Work& work : timing.multiprocessors) {
     bounds.push_back(
@@ -60,8 +60,8 @@ Estimate kernel_time(const Timing& timing, std::uint32_t multiprocessors) {
                  at_rate(work.double_instructions, double_instructions_per_cycle, "instructions"),
                  at_rate(work.special_instructions, special_instructions_per_cycle, "instructions"),
                  at_rate(work.shared_passes, shared_passes_per_cycle, "shared memory"),
-                 at_rate(work.l1_lines, l1_lines_per_cycle, "L1"),
-                 at_rate(work.l2_sectors, l2_sectors_per_cycle, "L2"),
+                 at_rate(work.l1_passes, l1_passes_per_cycle, "L1"),
+                 at_rate(work.l2_ticks, l2_ticks_per_cycle, "L2"),
                  at_rate(work.blocks, blocks_per_cycle, "launches")}));
   }
   return longest(bounds);

@@ -188,7 +188,7 @@ void copy_range(Warp& warp, const Instruction& instruction, Lanes lanes) {
     }
     std::fill_n(target.at(to) + copied, bytes - copied, std::byte{0});
     target.written.mark(to - target.base, bytes);
-    grid.counter.work(warp.block().multiprocessor()).l2_sectors += (copied + 31) / 32;
+    warp.work().l2_ticks += copied / 3;
     if (!grid.options.checks || target.space != Space::shared) continue;
     const CopiesInFlight::Copy copy = {&target, to - target.base, bytes, &writing,
                                        (warp.index() * warp_size) + lane};
@@ -231,7 +231,7 @@ void decode_copy(Decoder& decoder, bool is_bulk) {
       .emit(copy_range, Unit::other, {},
             {generic_address(decoder, store), generic_address(decoder, load),
              decoder.source(size, false), decoder.source(copied, false)})
-      .access = {Access::store, Space::generic, 1};
+      .access = {.kind = Access::store, .element_bytes = 1, .is_asynchronous = true};
   if (decoder.take("mbarrier::complete_tx::bytes")) {
     Instruction done = barrier_access(decoder, 3, Access::atomic, arrive_for_copies<-1>);
     done.access.space = Space::shared;

@@ -65,6 +65,27 @@ u32 add_halves(u32 old, u32 b, u32 /*c*/) {
   return (sum(old >> 16, b >> 16) << 16) | sum(old, b);
 }
 
+// Lanes take their turns in order, lowest first.
+template <class Word>
+void update_as(Warp& warp, const Instruction& instruction, Lanes lanes, Update<u64> update) {
+  for (Requests requests(warp, instruction, lanes); requests.next();) {
+    const Request& request = requests.current();
+    const Operand b = instruction.sources[1];
+    const Operand c = instruction.sources[2];
+    const Operand result = instruction.results[0];
+    Lanes unchanged = 0;
+    for (const int lane : EachLane(request.lanes)) {
+      Word old = 0;
+      std::memcpy(&old, request.data(lane), sizeof old);
+      const auto value = static_cast<Word>(update(old, warp.get(b, lane), warp.get(c, lane)));
+      std::memcpy(request.data(lane), &value, sizeof value);
+      unchanged |= value == old ? lane_bit(lane) : 0;
+      if (result.is_register()) warp.set(result, lane, old);
+    }
+    requests.report(unchanged);
+  }
+}
+
 template <class T, Update<T> update>
 void atomic(Warp& warp, const Instruction& instruction, Lanes lanes) {
   update_each(warp, instruction, lanes, [](u64 old, u64 b, u64 c) -> u64 {
@@ -114,6 +135,7 @@ void decode_atom(Decoder& decoder) {
   access.is_ticket = decoder.has("add") || decoder.has("inc");
   access.is_exchange = decoder.has("exch");
   access.is_warp_aggregated = type.bytes == 4 && !type.is_float();
+  access.is_float = type.is_float();
   decoder.take_address(address, instruction);
   instruction.sources[1] = decoder.source(address + 1, type.is_wide());
   access.is_cas = decoder.has("cas");
@@ -160,23 +182,11 @@ void decode_fence(Decoder& decoder) {
 
 }  // namespace
 
-// Lanes take their turns in order, lowest first.
 void update_each(Warp& warp, const Instruction& instruction, Lanes lanes, Update<u64> update) {
-  for (Requests requests(warp, instruction, lanes); requests.next();) {
-    const Request& request = requests.current();
-    const Type type{Type::bits, instruction.access.element_bytes};
-    Lanes unchanged = 0;
-    for (const int lane : EachLane(request.lanes)) {
-      std::byte* const place = request.data(lane);
-      const u64 old = read_value(place, type);
-      const u64 value = update(old, warp.get(instruction.sources[1], lane),
-                               warp.get(instruction.sources[2], lane));
-      std::memcpy(place, &value, type.bytes);
-      if (read_value(place, type) == old) unchanged |= lane_bit(lane);
-      if (instruction.results[0].is_register()) warp.set(instruction.results[0], lane, old);
-    }
-    requests.report(unchanged);
-  }
+  const std::uint8_t bytes = instruction.access.element_bytes;
+  (bytes == 2   ? update_as<u16>
+   : bytes == 4 ? update_as<u32>
+                : update_as<u64>)(warp, instruction, lanes, update);
 }
 
 bool decode_atomic(Decoder& decoder) {

@@ -23,6 +23,7 @@ void shuffle(Warp& warp, const Instruction& instruction, Lanes lanes) {
   const NarrowRow& c = warp.read<u32>(instruction.sources[3]);
   NarrowRow from;
   NarrowRow in_range;
+#pragma GCC unroll 4
   for (int lane = 0; lane < warp_size; ++lane) {
     const int choice = static_cast<int>(b[lane] & 31);
     const int segment = static_cast<int>((c[lane] >> 8) & 31);
@@ -37,6 +38,7 @@ void shuffle(Warp& warp, const Instruction& instruction, Lanes lanes) {
   }
 
   NarrowRow values;
+#pragma GCC unroll 32
   for (int lane = 0; lane < warp_size; ++lane)
     values[lane] = static_cast<u32>(warp.exchange().values[from[lane]]);
   Doubts& doubts = warp.grid().doubts;
@@ -57,7 +59,7 @@ void shuffle(Warp& warp, const Instruction& instruction, Lanes lanes) {
   assign(warp.result<u32>(instruction.results[0]), values, lanes);
   if (instruction.results[1].is_register())
     assign(warp.result<u32>(instruction.results[1]), in_range, lanes);
-  ++warp.grid().counter.work(warp.block().multiprocessor()).shared_passes;
+  ++warp.work().shared_passes;
 }
 
 /// One answer from the values of all members, and perhaps a second.

@@ -85,7 +85,14 @@ void Decoder::decode(const ptx::Statement& statement) {
     instruction.guard = guard;
     instruction.guard_negated = statement.guard && statement.guard->negated;
     instruction.line = line;
-    instruction.role = role;
+    if (instruction.role == Role::other) instruction.role = role;
+    instruction.copies = instruction.run == copy(true).run || instruction.run == copy(false).run;
+    if (instruction.unit == Unit::divide &&
+        statement.name.find(".approx") != std::string_view::npos)
+      instruction.unit = Unit::special;
+    instruction.is_wide = statement.name.ends_with("64");
+    instruction.is_float =
+        statement.name.find(".f", statement.name.size() - 4) != std::string_view::npos;
 
     instruction.in_library = linker_.is_in_library(statement.location);
     if (instruction.unit != Unit::none) counted = &instruction;

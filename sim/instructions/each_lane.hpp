@@ -57,29 +57,14 @@ struct Lanewise<Result (*)(Sources...), std::index_sequence<index...>> {
             static_cast<std::uint8_t>(((sizeof(Sources) == 8 ? 1 << index : 0) | ... | 0))};
   }
 
-  /// Computes all 32 lanes, which takes the host a few instructions, and keeps the active ones.
   template <Function function>
-  [[gnu::always_inline]] static void all(Warp& warp, const Instruction& instruction, Lanes lanes) {
-    Row<Bits> values;
-    for (int lane = 0; lane < warp_size; ++lane) {
-      values[lane] = to_bits(function(
-          from_bits<Sources>(warp.read<BitsOf<Sources>>(instruction.sources[index])[lane])...));
-    }
-    assign(warp.result<Bits>(instruction.results[0]), values, lanes);
+  [[gnu::flatten]] static void all(Warp& warp, const Instruction& instruction, Lanes lanes) {
+    const auto of_rows = [&](const auto*... rows) {
+      compute(warp.result<Bits>(instruction.results[0]), lanes,
+              [=](int lane) { return to_bits(function(from_bits<Sources>(rows[lane])...)); });
+    };
+    of_rows(warp.read<BitsOf<Sources>>(instruction.sources[index]).data()...);
   }
-
-  template <Function function>
-  static void portable(Warp& warp, const Instruction& instruction, Lanes lanes) {
-    all<function>(warp, instruction, lanes);
-  }
-
-#ifdef __x86_64__
-  template <Function function>
-  [[gnu::target("avx2,fma")]] static void with_avx2(Warp& warp, const Instruction& instruction,
-                                                    Lanes lanes) {
-    all<function>(warp, instruction, lanes);
-  }
-#endif
 
   /// Computes the active lanes one by one. All functions of one signature share this code.
   [[gnu::noinline]] static void active(Warp& warp, const Instruction& instruction, Lanes lanes,
@@ -100,14 +85,7 @@ struct Lanewise<Result (*)(Sources...), std::index_sequence<index...>> {
 template <auto function>
 Operation vectorised() {
   using Maker = Lanewise<decltype(function)>;
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    return Maker::describe(Maker::template with_avx2<function>);
-  }
-  return Maker::describe(Maker::template one_by_one<function>);
-#else
-  return Maker::describe(Maker::template portable<function>);
-#endif
+  return Maker::describe(Maker::template all<function>);
 }
 
 /// For any other function: this costs less to compile.

@@ -102,10 +102,10 @@ struct Form {
 
 Form form_named(std::string_view opcode) {
   static const Form forms[] = {
-      {"add", vectorised<add<float>>(), scalar<add<double>>()},
-      {"sub", vectorised<subtract<float>>(), scalar<subtract<double>>()},
-      {"mul", vectorised<multiply<float>>(), scalar<multiply<double>>()},
-      {"fma", vectorised<fused_multiply_add<float>>(), scalar<fused_multiply_add<double>>()},
+      {"add", vectorised<add<float>>(), vectorised<add<double>>()},
+      {"sub", vectorised<subtract<float>>(), vectorised<subtract<double>>()},
+      {"mul", vectorised<multiply<float>>(), vectorised<multiply<double>>()},
+      {"fma", vectorised<fused_multiply_add<float>>(), vectorised<fused_multiply_add<double>>()},
       {"min", vectorised<float_minimum<float>>(), scalar<float_minimum<double>>(), Unit::integer},
       {"max", vectorised<float_maximum<float>>(), scalar<float_maximum<double>>(), Unit::integer},
       {"min.NaN", scalar<keeping_nan<float, float_minimum>>(),
@@ -115,7 +115,7 @@ Form form_named(std::string_view opcode) {
       {"abs", vectorised<absolute<float>>(), scalar<absolute<double>>(), Unit::none},
       {"neg", vectorised<negate<float>>(), scalar<negate<double>>(), Unit::none},
       {"copysign", scalar<copy_sign<float>>(), scalar<copy_sign<double>>(), Unit::integer},
-      {"div", vectorised<divide<float>>(), scalar<divide<double>>(), Unit::divide},
+      {"div", vectorised<divide<float>>(), vectorised<divide<double>>(), Unit::divide},
       {"rcp", vectorised<reciprocal<float>>(), scalar<reciprocal<double>>(), Unit::divide},
       {"sqrt", vectorised<square_root<float>>(), scalar<square_root<double>>(), Unit::divide},
       {"rsqrt", scalar<inverse_root<float>>(), scalar<inverse_root<double>>(), Unit::special},

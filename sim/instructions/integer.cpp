@@ -86,6 +86,19 @@ T remainder(T a, T b) {
   if (b == 0) return static_cast<T>(-1);
   return static_cast<T>(std::is_signed_v<T> && b == static_cast<T>(-1) ? 0 : a % b);
 }
+// The host has no vectors of integer divisions, but a double's is exact enough for 32 bits.
+template <class T>
+T divide_words(T a, T b) {
+  const bool overflows = std::is_signed_v<T> && b == static_cast<T>(-1);
+  const auto quotient =
+      static_cast<T>(static_cast<double>(a) / static_cast<double>(b == 0 || overflows ? 1 : b));
+  return b == 0 ? static_cast<T>(-1) : overflows ? static_cast<T>(0 - to_bits(a)) : quotient;
+}
+template <class T>
+T remainder_words(T a, T b) {
+  const u32 rest = to_bits(a) - (to_bits(divide_words(a, b)) * to_bits(b));
+  return static_cast<T>(b == 0 ? UINT32_MAX : rest);
+}
 
 /// Both 16-bit halves at once.
 template <class T, T (*function)(T, T)>
@@ -263,13 +276,14 @@ Operation simple_operation(Decoder& decoder, Type type) {
                      scalar<distance_add<u16>>(), scalar<distance_add<s16>>()}[type];
   }
   if (opcode == "div") {
-    return ByInteger{scalar<divide<u32>>(), scalar<divide<s32>>(), scalar<divide<u64>>(),
-                     scalar<divide<s64>>(), scalar<divide<u16>>(), scalar<divide<s16>>()}[type];
+    return ByInteger{vectorised<divide_words<u32>>(), vectorised<divide_words<s32>>(),
+                     scalar<divide<u64>>(),           scalar<divide<s64>>(),
+                     scalar<divide<u16>>(),           scalar<divide<s16>>()}[type];
   }
   if (opcode == "rem") {
-    return ByInteger{
-        scalar<remainder<u32>>(), scalar<remainder<s32>>(), scalar<remainder<u64>>(),
-        scalar<remainder<s64>>(), scalar<remainder<u16>>(), scalar<remainder<s16>>()}[type];
+    return ByInteger{vectorised<remainder_words<u32>>(), vectorised<remainder_words<s32>>(),
+                     scalar<remainder<u64>>(),           scalar<remainder<s64>>(),
+                     scalar<remainder<u16>>(),           scalar<remainder<s16>>()}[type];
   }
   return dot_product(decoder, type);
 }

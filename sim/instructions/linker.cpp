@@ -25,6 +25,7 @@ void Linker::link(std::uint32_t function) {
   lay_out_shared(function);
   // Decoding a function adds those that it calls.
   while (kernel_.routines.size() < needed_.size()) decode(needed_[kernel_.routines.size()]);
+  list_steps(kernel_);
 }
 
 // As ptxas does: the kernel's own variables, then the module's that it uses, each in the order of
@@ -87,6 +88,8 @@ void Linker::decode(std::uint32_t function) {
   append({"ret", {}, {}, syntax.statements.empty() ? 0 : syntax.statements.back().location});
 
   const std::size_t registers = decoder.register_widths().size();
+  forward_constants(kernel_, statement_starts.front(), registers);
+  find_aggregated_atomics(kernel_, statement_starts.front(), registers);
   find_polls(kernel_, statement_starts.front(), registers);
   routine.entry = find_basic_blocks(kernel_, statement_starts);
   find_reconvergence_points(kernel_, routine.entry);

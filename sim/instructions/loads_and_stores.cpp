@@ -1,4 +1,5 @@
 // `ld` and `st`.
+#include <algorithm>
 #include <cstring>
 
 #include "sim/instructions/each_lane.hpp"
@@ -17,24 +18,69 @@ T fetch(const std::byte* from) {
   return value;
 }
 
+/// Whether each eight lanes' values lie in memory as they do in a register.
+template <class T>
+bool moves_in_eights(const Request& request) {
+  return sizeof(T) >= 4 && request.bytes == sizeof(T) &&
+         request.shape->eights == Shape::consecutive;
+}
+
+template <class T>
+void load_element(Row<BitsOf<T>>& row, const Request& request, const std::byte* data) {
+  const Row<std::int32_t>& distances = request.shape->distances;
+  if (moves_in_eights<T>(request)) {
+#pragma GCC unroll 4
+    for (int lane = 0; lane < warp_size; lane += 8)
+      std::memcpy(&row[lane], data + distances[lane], 8 * sizeof(T));
+  } else if (request.shape->eights == Shape::same) {
+#pragma GCC unroll 4
+    for (int lane = 0; lane < warp_size; lane += 8)
+      std::fill_n(&row[lane], 8, to_bits(fetch<T>(data + distances[lane])));
+  } else if (request.shape->pattern == Shape::same) {
+    broadcast(row, to_bits(fetch<T>(data)), request.lanes);
+  } else if (request.lanes == all_lanes) {
+#pragma GCC unroll 32
+    for (int lane = 0; lane < warp_size; ++lane)
+      row[lane] = to_bits(fetch<T>(data + distances[lane]));
+  } else {
+    for (const int lane : EachLane(request.lanes))
+      row[lane] = to_bits(fetch<T>(data + distances[lane]));
+  }
+}
+
+/// Returns the lanes that changed memory.
+template <class T>
+Lanes store_element(const Row<BitsOf<T>>& row, const Request& request, std::byte* data) {
+  Lanes changed = 0;
+  const Row<std::int32_t>& distances = request.shape->distances;
+  // Where eights overlap, only lane by lane can tell which stores change memory.
+  if (moves_in_eights<T>(request) && !request.shape->has_duplicates) {
+    Row<BitsOf<T>> old;
+#pragma GCC unroll 4
+    for (int lane = 0; lane < warp_size; lane += 8) {
+      std::memcpy(&old[lane], data + distances[lane], 8 * sizeof(T));
+      std::memcpy(data + distances[lane], &row[lane], 8 * sizeof(T));
+    }
+#pragma GCC unroll 8
+    for (int lane = 0; lane < warp_size; ++lane)
+      changed |= old[lane] != row[lane] ? lane_bits[lane] : 0;
+    return changed;
+  }
+  for (const int lane : EachLane(request.lanes)) {
+    const auto value = static_cast<T>(row[lane]);
+    changed |= static_cast<Lanes>(fetch<T>(data + distances[lane]) != value) << lane;
+    std::memcpy(data + distances[lane], &value, sizeof(T));
+  }
+  return changed;
+}
+
 template <class T>
 void load(Warp& warp, const Instruction& instruction, Lanes lanes) {
   for (Requests requests(warp, instruction, lanes); requests.next();) {
     const Request& request = requests.current();
-    const WideRow& addresses = *request.addresses;
-    const Address base = request.segment->base;
     for (std::size_t element = 0; element < instruction.access.elements; ++element) {
-      Row<BitsOf<T>>& row = warp.result<BitsOf<T>>(instruction.results[element]);
-      const std::byte* const data = request.segment->data + (element * sizeof(T));
-      if (request.lanes == all_lanes && request.pattern == Request::same) {
-        row.fill(to_bits(fetch<T>(data + request.offset(0))));
-      } else if (request.lanes == all_lanes && request.pattern == Request::consecutive &&
-                 request.bytes == sizeof(T) && sizeof(T) >= 4) {
-        std::memcpy(row.data(), data + request.offset(0), sizeof(row));
-      } else {
-        for (const int lane : EachLane(request.lanes))
-          row[lane] = to_bits(fetch<T>(data + (addresses[lane] - base)));
-      }
+      load_element<T>(warp.result<BitsOf<T>>(instruction.results[element]), request,
+                      request.segment->data + request.start + (element * sizeof(T)));
     }
     requests.report();
   }
@@ -44,21 +90,12 @@ template <class T>
 void store(Warp& warp, const Instruction& instruction, Lanes lanes) {
   for (Requests requests(warp, instruction, lanes); requests.next();) {
     const Request& request = requests.current();
-    const WideRow& addresses = *request.addresses;
-    const Address base = request.segment->base;
-    const Lanes storing = request.lanes;
     Lanes changed = 0;
     for (std::size_t element = 0; element < instruction.access.elements; ++element) {
-      const Row<BitsOf<T>>& row = warp.read<BitsOf<T>>(instruction.sources[1 + element]);
-      std::byte* const data = request.segment->data + (element * sizeof(T));
-      for (const int lane : EachLane(storing)) {
-        const auto value = static_cast<T>(row[lane]);
-        std::byte* const to = data + (addresses[lane] - base);
-        changed |= static_cast<Lanes>(fetch<T>(to) != value) << lane;
-        std::memcpy(to, &value, sizeof(T));
-      }
+      changed |= store_element<T>(warp.read<BitsOf<T>>(instruction.sources[1 + element]), request,
+                                  request.segment->data + request.start + (element * sizeof(T)));
     }
-    requests.report(storing & ~changed);
+    requests.report(request.lanes & ~changed);
   }
 }
 

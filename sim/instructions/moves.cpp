@@ -138,21 +138,15 @@ constexpr Uniform uniforms[] = {
 };
 
 template <class Bits>
-void broadcast(Warp& warp, Operand result, u64 value, Lanes lanes) {
-  Row<Bits> values;
-  values.fill(static_cast<Bits>(value));
-  assign(warp.result<Bits>(result), values, lanes);
-}
-
-template <class Bits>
 void read_uniform(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  broadcast<Bits>(warp, instruction.results[0], uniforms[instruction.variant].read(warp), lanes);
+  broadcast<Bits>(warp.result<Bits>(instruction.results[0]),
+                  uniforms[instruction.variant].read(warp), lanes);
 }
 
 template <class Bits>
 void read_frame(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  broadcast<Bits>(warp, instruction.results[0], warp.frame().stack_base + instruction.offset,
-                  lanes);
+  broadcast<Bits>(warp.result<Bits>(instruction.results[0]),
+                  warp.frame().stack_base + instruction.offset, lanes);
 }
 
 void read_thread_index(Warp& warp, const Instruction& instruction, Lanes lanes) {
@@ -176,12 +170,17 @@ Operand read_per_lane(Decoder& decoder, std::string_view name) {
   if (name == "%tid.x" || name == "%tid.y" || name == "%tid.z") {
     Instruction& read = decoder.emit(read_thread_index, Unit::none, decoder.temporary(false), {});
     read.variant = name.back() - 'x';
+    read.role = Role::thread_number;
     return read.results[0];
   }
   if (!lane_constant(name, 0)) throw Unsupported("with " + std::string(name.substr(0, 40)));
   NarrowRow row;
   for (int lane = 0; lane < warp_size; ++lane) row[lane] = lane_constant(name, lane).value_or(0);
-  return decoder.linker().constant(row);
+  Instruction& read =
+      decoder.emit(vectorised<bits_from>().run, Unit::none, decoder.temporary(false),
+                   {decoder.linker().constant(row), decoder.constant(0, false)});
+  read.role = Role::thread_number;
+  return read.results[0];
 }
 
 }  // namespace
@@ -203,9 +202,14 @@ Operand read_special_register(Decoder& decoder, std::string_view name, bool wide
   }
   for (const Uniform& uniform : uniforms) {
     if (uniform.name != name) continue;
+
     Instruction& read = decoder.emit(wide ? read_uniform<u64> : read_uniform<u32>, Unit::none,
                                      decoder.temporary(wide), {});
     read.variant = static_cast<u32>(&uniform - uniforms);
+    if (uniform.read == cycle || uniform.read == nanoseconds) {
+      read.role = Role::clock;
+      decoder.linker().kernel().habits.is_repeatable = false;
+    }
     return read.results[0];
   }
   const Operand value = read_per_lane(decoder, name);

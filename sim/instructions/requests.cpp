@@ -28,7 +28,7 @@ bool is_local(Address address) { return address - window::local < window::size; 
                              grid.memory.was_allocated(address));
 }
 
-Segment* find_segment(Warp& warp, Address address) {
+inline Segment* find_segment(Warp& warp, Address address) {
   if (address - window::shared < window::size) {
     const std::span<Segment> shared = warp.block().shared();
     const std::uint64_t index = ((address - window::shared) / window::shared_stride) - 1;
@@ -38,23 +38,23 @@ Segment* find_segment(Warp& warp, Address address) {
   return warp.grid().memory.find(address);
 }
 
-/// Whether the lanes are neighbours whose addresses go up by `step`.
-bool is_run(const WideRow& addresses, Lanes lanes, std::uint64_t step) {
-  const int first = first_lane(lanes);
-  const int last = last_lane(lanes);
-  Address expected = addresses[first];
-  if (addresses[last] - expected != step * (last - first)) return false;
-  std::uint64_t differences = 0;
-  if (lanes == all_lanes) {
-    for (int lane = 0; lane < warp_size; ++lane, expected += step)
-      differences |= addresses[lane] ^ expected;
-  } else {
-    for (const int lane : EachLane(lanes)) {
-      differences |= addresses[lane] ^ expected;
-      expected += step;
-    }
+/// Fills in the distances, and returns whether they all fit their 32 bits.
+template <class Bits>
+bool find_distances(const Row<Bits>& bases, Layout& layout) {
+  const Lanes lanes = layout.lanes;
+  const Bits first = bases[first_lane(lanes)];
+  constexpr Bits half = Bits{1} << 31;
+  std::uint32_t too_far = 0;
+#pragma GCC unroll 8
+  for (int lane = 0; lane < warp_size; ++lane) {
+    const auto active = mask_of<std::uint32_t>(lanes, lane);
+    layout.distances[lane] =
+        static_cast<std::int32_t>(static_cast<std::uint32_t>(bases[lane] - first) & active);
+    too_far |= static_cast<std::uint32_t>(
+                   std::uint64_t{static_cast<Bits>(bases[lane] - first + half)} >> 32) &
+               active;
   }
-  return differences == 0;
+  return too_far == 0;
 }
 
 }  // namespace
@@ -80,93 +80,137 @@ std::span<const std::byte> bytes_at(Warp& warp, const Instruction& instruction, 
   return {segment_holding(warp, instruction, access, lane, address, count).at(address), count};
 }
 
-Requests::Requests(Warp& warp, const Instruction& instruction, Lanes lanes)
-    : warp_(warp), instruction_(instruction), rest_(lanes) {
-  const Address window = window::of(instruction.access.space);
-  const std::uint64_t offset = instruction.offset;
-  if (instruction.sources[0].wide) {
-    const WideRow& bases = warp.read<std::uint64_t>(instruction.sources[0]);
-    for (int lane = 0; lane < warp_size; ++lane) addresses_[lane] = bases[lane] + offset + window;
-  } else {
-    const NarrowRow& bases = warp.read<std::uint32_t>(instruction.sources[0]);
-    for (int lane = 0; lane < warp_size; ++lane) {
-      addresses_[lane] = window + (bases[lane] + static_cast<std::uint32_t>(offset));
-    }
-  }
-  request_.access = &instruction.access;
-
-  request_.in_library = instruction.in_library;
-  request_.bytes = instruction.access.bytes();
-  request_.addresses = &addresses_;
+inline Address Requests::address_of(int lane) const {
+  const Operand base = instruction_.sources[0];
+  const Address address = warp_.get(base, lane) + instruction_.offset;
+  return window::of(instruction_.access.space) +
+         (base.wide ? address : static_cast<std::uint32_t>(address));
 }
 
-bool Requests::next() {
-  if (rest_ == 0) return false;
+/// Null if the lanes lie too far apart.
+[[gnu::noinline]] const Shape* Requests::shape_of(Lanes lanes, std::uint64_t start) const {
+  Layout layout;
+  layout.lanes = lanes;
+  layout.bytes = static_cast<std::uint16_t>(request_.bytes);
+  layout.phase = start % line_bytes;
+  const Operand base = instruction_.sources[0];
+  const bool fits = base.wide ? find_distances(warp_.read<std::uint64_t>(base), layout)
+                              : find_distances(warp_.read<std::uint32_t>(base), layout);
+  return fits ? &warp_.grid().hardware.shapes.of(layout) : nullptr;
+}
+
+[[gnu::noinline]] Lanes Requests::lanes_in(const Segment& segment, Address first) const {
+  constexpr Address reach = 1 << 30;
+  Lanes lanes = 0;
+  for (const int lane : EachLane(rest_)) {
+    const Address address = address_of(lane);
+    if (segment.holds(address, request_.bytes) && address - first + reach < 2 * reach)
+      lanes |= lane_bit(lane);
+  }
+  return lanes;
+}
+
+[[gnu::noinline]] void Requests::require_alignment() const {
+  for (const int lane : EachLane(request_.lanes)) {
+    if (address_of(lane) % request_.bytes == 0) continue;
+    warp_.grid().hazards.misaligned(warp_.site(instruction_, lane), *request_.segment,
+                                    {address_of(lane), request_.bytes});
+  }
+}
+
+inline const Shape* Requests::guess_shape(std::uint64_t start) const {
+  const std::uint32_t phase = start % line_bytes;
+  const Shape*& guess = warp_.grid().hardware.shapes.guess(instruction_.access.id, phase);
+  const Operand base = instruction_.sources[0];
+  const auto fits = [&](const auto& bases) { return guess->fits(bases, bases[first_lane(rest_)]); };
+  if (guess->lanes == rest_ && guess->bytes == request_.bytes && guess->phase == phase &&
+      (base.wide ? fits(warp_.read<std::uint64_t>(base)) : fits(warp_.read<std::uint32_t>(base)))) {
+    return guess;
+  }
+  const Shape* shape = shape_of(rest_, start);
+  if (shape != nullptr) guess = shape;
+  return shape;
+}
+
+void Requests::take_request() {
   if (request_.segment != nullptr && request_.segment->space == Space::global)
     request_.is_first = false;
-  if (is_local(addresses_[first_lane(rest_)])) {
-    take_local();
-  } else {
-    take_lanes_in_segment();
-  }
-  rest_ &= ~request_.lanes;
-
-  Grid& grid = warp_.grid();
-  const Lanes deciding = request_.pattern == Request::scattered
-                             ? request_.lanes
-                             : lane_bit(first_lane(request_.lanes));
-  for (const int lane : EachLane(deciding)) {
-    if ((addresses_[lane] & (request_.bytes - 1)) == 0) continue;
-    grid.hazards.misaligned(warp_.site(instruction_, lane), *request_.segment,
-                            {addresses_[lane], request_.bytes});
-  }
-  if (request_.segment->host_can_see && grid.options.checks) {
-    grid.trail.note(request_);
-    if (request_.segment->is_hosts) grid.checks.check_managed(warp_.sync(), request_);
-  }
-  return true;
-}
-
-void Requests::take_lanes_in_segment() {
   const int first = first_lane(rest_);
-  const std::uint32_t bytes = request_.bytes;
-  Segment* const segment =
-      &segment_holding(warp_, instruction_, instruction_.access, first, addresses_[first], bytes);
-  if (segment->space == Space::global) warp_.grid().memory.map(*segment);
-  request_.segment = segment;
-  request_.lanes = rest_;
-  if (is_run(addresses_, rest_, 0)) {
-    request_.pattern = Request::same;
-  } else if (is_run(addresses_, rest_, bytes) &&
-             segment->holds(addresses_[last_lane(rest_)], bytes) &&
-             count_lanes(rest_) == 1U + last_lane(rest_) - first) {
-    request_.pattern = Request::consecutive;
-  } else {
-    request_.pattern = Request::scattered;
-    const std::uint64_t last_offset = segment->bytes - bytes;
-    Lanes outside = 0;
-    for (const int lane : EachLane(rest_)) {
-      if (addresses_[lane] - segment->base > last_offset) outside |= lane_bit(lane);
-    }
-    request_.lanes &= ~outside;
+  const Address address = address_of(first);
+  if (is_local(address)) return take_local();
+
+  Segment* segment = find_segment(warp_, address);
+  if (segment == nullptr || !segment->holds(address, request_.bytes) ||
+      segment->space == Space::constant) {
+    segment =
+        &segment_holding(warp_, instruction_, instruction_.access, first, address, request_.bytes);
   }
+  const std::uint64_t start = address - segment->base;
+  const std::uint64_t last_start = segment->bytes - request_.bytes;
+  const Shape* shape = guess_shape(start);
+  if (shape == nullptr || start + shape->lowest > last_start ||
+      start + shape->highest > last_start) {
+    shape = shape_of(lanes_in(*segment, address), start);
+  }
+  request_.segment = segment;
+  request_.shape = shape;
+  request_.start = start;
+  request_.lanes = shape->lanes;
+  rest_ &= ~shape->lanes;
+  if (!shape->is_aligned || (address & (request_.bytes - 1)) != 0) require_alignment();
+
+  if (segment->space != Space::global) return;
+  Grid& grid = warp_.grid();
+  grid.memory.map(*segment);
+  if (grid.options.checks) grid.checks.check_before(warp_.sync(), request_);
 }
 
-// The same local address means different memory in each lane.
-void Requests::take_local() {
-  request_.segment = &warp_.stacks();
-  request_.pattern = Request::scattered;
+// The same local address means different memory in each lane. No probe looks at its shape.
+[[gnu::noinline]] void Requests::take_local() {
+  Shape& shape = warp_.grid().local_shape;
+  const std::uint64_t top = warp_.frame().stack_top();
+  const std::uint64_t stride = warp_.stack(1).data() - warp_.stack(0).data();
+  std::uint64_t all = 0;
   request_.lanes = 0;
   for (const int lane : EachLane(rest_)) {
-    if (!is_local(addresses_[lane])) continue;
-    const std::uint64_t offset = addresses_[lane] - window::local;
-    const std::span<std::byte> stack = warp_.stack(lane);
-    if (offset + request_.bytes > stack.size()) {
-      stop_out_of_bounds(warp_, instruction_, instruction_.access, lane, addresses_[lane]);
+    const std::uint64_t offset = address_of(lane) - window::local;
+    if (offset >= window::size) continue;
+    if (offset + request_.bytes > top) {
+      stop_out_of_bounds(warp_, instruction_, instruction_.access, lane, address_of(lane));
     }
-    addresses_[lane] = (stack.data() - request_.segment->data) + offset;
+    shape.distances[lane] = static_cast<std::int32_t>((lane * stride) + offset);
     request_.lanes |= lane_bit(lane);
+    all |= offset;
   }
+  request_.segment = &warp_.stacks();
+  request_.shape = &shape;
+  request_.start = 0;
+  rest_ &= ~request_.lanes;
+  if ((all & (request_.bytes - 1)) != 0) require_alignment();
+}
+
+/// Counts the request, and returns its latency.
+inline std::uint32_t Requests::measure(bool changes) {
+  Grid& grid = warp_.grid();
+  const Access& access = instruction_.access;
+  const auto count = [&](Counts& counts) {
+    if (grid.is_rerun) return grid.options.latencies.l2;
+    return grid.hardware.hierarchy.measure(request_, warp_.visitor(), counts, warp_.work());
+  };
+  Counts& line = grid.counter.line(instruction_.line);
+  // A value on the heap is not watched, since a kernel may free it.
+  if (access.polls && !changes && !request_.segment->from_heap) [[unlikely]] {
+    Counts cost;
+    const std::uint32_t latency = count(cost);
+    warp_.spin_detector().note_request(request_, cost);
+    line += cost;
+    return latency;
+  }
+  // Waiting for one flag, a loop may also fetch others that come with it.
+  if (changes || (access.scope == Scope::none && request_.segment->space != Space::constant)) {
+    warp_.spin_detector().forget();
+  }
+  return count(line);
 }
 
 void Requests::report(Lanes unchanged) {
@@ -174,35 +218,17 @@ void Requests::report(Lanes unchanged) {
   const Access& access = instruction_.access;
   const bool changes = access.kind != Access::load && unchanged != request_.lanes;
   if (changes) ++grid.changes;
-  const std::uint32_t multiprocessor = warp_.block().multiprocessor();
-  Work& work = grid.counter.work(multiprocessor);
 
-  std::uint64_t ready = warp_.clock().started + grid.options.latencies.l1;
+  std::uint64_t ready = warp_.clock().started;
   if (request_.segment->space == Space::local) {
-    ++work.l1_lines;
+    ++warp_.work().l1_passes;
     if (changes) warp_.spin_detector().forget();
-
+    ready += grid.options.latencies.l1;
   } else {
-    Counts& line = grid.counter.line(instruction_.line);
-    const auto measure = [&](Counts& counts) {
-      if (grid.is_rerun) return grid.options.latencies.l2;
-      return grid.hardware.hierarchy.measure(request_, multiprocessor, counts, work);
-    };
-    std::uint32_t latency = 0;
-    // A value on the heap is not watched, since a kernel may free it.
-    if (access.polls && !changes && !request_.segment->from_heap) {
-      Counts cost;
-      latency = measure(cost);
-      warp_.spin_detector().note_request(request_, cost);
-      line += cost;
-    } else {
-      latency = measure(line);
-      // Waiting for one flag, a loop may also fetch others that come with it.
-      if (changes || (access.scope == Scope::none && request_.segment->space != Space::constant)) {
-        warp_.spin_detector().forget();
-      }
-    }
-    ready = completion_cycle(latency, changes || access.kind == Access::store);
+    const std::uint32_t latency = measure(changes);
+    ready = grid.kernel.polls || access.releases
+                ? completion_cycle(latency, changes || access.kind == Access::store)
+                : ready + latency;
     if (grid.options.checks) grid.checks.check(warp_.sync(), request_, unchanged);
   }
 

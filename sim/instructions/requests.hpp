@@ -14,21 +14,36 @@ namespace sim::machine {
 ///     }
 class Requests {
  public:
-  Requests(Warp& warp, const Instruction& instruction, Lanes lanes);
+  Requests(Warp& warp, const Instruction& instruction, Lanes lanes)
+      : warp_(warp),
+        instruction_(instruction),
+        rest_(lanes),
+        request_{.access = &instruction.access,
+                 .bytes = instruction.access.bytes(),
+                 .in_library = instruction.in_library} {}
 
-  bool next();
+  bool next() {
+    if (rest_ == 0) return false;
+    take_request();
+    return true;
+  }
   const Request& current() const { return request_; }
   /// Shows the finished request to the probes. `unchanged` lanes left memory as it was.
   void report(Lanes unchanged = 0);
 
  private:
+  Address address_of(int lane) const;
+  void take_request();
+  const Shape* shape_of(Lanes lanes, std::uint64_t start) const;
+  const Shape* guess_shape(std::uint64_t start) const;
+  Lanes lanes_in(const Segment& segment, Address first) const;
   void take_local();
-  void take_lanes_in_segment();
+  void require_alignment() const;
+  std::uint32_t measure(bool changes);
   std::uint64_t completion_cycle(std::uint32_t latency, bool writes);
 
   Warp& warp_;
   const Instruction& instruction_;
-  WideRow addresses_;
   Lanes rest_;
   Request request_;
   std::uint64_t ready_ = 0;

@@ -234,6 +234,7 @@ bool emit_system_call(Decoder& decoder, std::string_view name, std::uint32_t cal
     decoder.require(decoder.linker().kernel().calls[call].arguments.size() ==
                     system_call.arguments);
     decoder.emit(system_call.flow, system_call.run).variant = call;
+    if (name == "malloc" || name == "free") decoder.linker().kernel().habits.is_repeatable = false;
     return true;
   }
   return false;

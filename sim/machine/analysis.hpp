@@ -4,11 +4,21 @@
 #include <span>
 #include <vector>
 
+#include "sim/device.hpp"
 #include "sim/machine/decoded_kernel.hpp"
 
 // What the linker works out about a function once it is decoded. Each pass works on the function
 // at the end of the kernel, and they run in this order.
 namespace sim::machine {
+
+/// Lets instructions read a constant or an argument itself, in place of a register that only ever
+/// holds a copy of it. The copy still counts, but is not run.
+void forward_constants(DecodedKernel& kernel, std::uint32_t first_instruction,
+                       std::size_t registers);
+
+/// Leaves `Access::is_warp_aggregated` set only where the address cannot differ between lanes.
+void find_aggregated_atomics(DecodedKernel& kernel, std::uint32_t first_instruction,
+                             std::size_t registers);
 
 /// Marks the loads and atomics through which a thread may be waiting for another.
 void find_polls(DecodedKernel& kernel, std::uint32_t first_instruction, std::size_t registers);
@@ -29,6 +39,10 @@ void find_carried_registers(DecodedKernel& kernel, std::uint32_t entry, std::siz
 /// Gives each register a row. PTX never reuses a register, so short-lived ones share rows here,
 /// which keeps a warp's registers within the host's first cache.
 void allocate_registers(DecodedKernel& kernel, Routine& routine, std::size_t registers);
+
+/// Fills in `DecodedKernel::steps`, once all functions are decoded.
+void list_steps(DecodedKernel& kernel);
+void set_latencies(DecodedKernel& kernel, const Latencies& of);
 
 /// The basic blocks that can come straight after this one, within its function.
 std::vector<std::uint32_t> successors(const DecodedKernel& kernel, std::uint32_t pc);

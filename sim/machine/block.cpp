@@ -24,6 +24,9 @@ Block::Block(Grid& grid) : grid_(grid), shared_(grid.kernel.shared.size()) {
     segment.owned = Storage<std::byte>(grid.memory.running_quota(), segment.bytes);
     segment.data = segment.owned.data();
     segment.space = Space::shared;
+    if (grid.screen)
+      segment.shared_lines =
+          Storage<SharedLine>(grid.memory.checks_quota(), lines_for(segment.bytes));
     segment.name = grid.kernel.shared[index].name;
   }
   for (std::uint32_t index = 0; index < grid.warps_per_block; ++index) {

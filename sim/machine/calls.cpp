@@ -11,7 +11,7 @@ namespace {
 
 /// What a call saves on a GPU's stack, which PTX does not say: the return address and a few
 /// registers.
-constexpr std::uint32_t saved_bytes = 24;
+constexpr std::uint32_t saved_bytes = 32;
 constexpr std::uint32_t frame_alignment = 32;
 
 template <class T>

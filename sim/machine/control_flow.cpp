@@ -32,6 +32,12 @@ void add_to(BasicBlock& basic_block, const Instruction& instruction) {
   basic_block.integer += unit == Unit::integer ? 1 : 0;
   basic_block.double_precision += unit == Unit::double_precision ? 1 : 0;
   basic_block.special += unit == Unit::special || unit == Unit::divide ? 1 : 0;
+  if (unit != Unit::divide) return;
+  // A card has no divider, and the assembler writes out a routine. These are as long as an H100
+  // takes.
+  basic_block.issued += instruction.is_wide ? 28 : 16;
+  if (!instruction.is_float) basic_block.integer += instruction.is_wide ? 17 : 14;
+  if (instruction.is_float && instruction.is_wide) basic_block.double_precision += 14;
 }
 
 /// The control-flow graph that reconvergence goes by, with one more node for its end. Edges to a

@@ -59,25 +59,49 @@ enum class Flow : std::uint8_t {
 };
 
 /// The few kinds of computation that the analyses tell apart.
-enum class Role : std::uint8_t { other, comparison, equality, select, both, either, shuffle };
+enum class Role : std::uint8_t {
+  other,
+  comparison,
+  equality,
+  select,
+  both,
+  either,
+  shuffle,
+  thread_number,
+  clock
+};
 
-/// One step of a warp. A PTX instruction becomes one of these, or now and then a few.
+/// A PTX instruction becomes one of these, or now and then a few.
 struct Instruction {
   Handler run = nullptr;
   Operand guard;  ///< `@p`, if it is a register.
   std::array<Operand, 5> sources;
   std::array<Operand, 4> results;
   bool guard_negated = false;
-  bool counted = false;  ///< True for one step of each PTX instruction.
+  bool counted = false;  ///< True for one part of each PTX instruction.
   bool in_library = false;
   Unit unit = Unit::none;
   Flow flow = Flow::next;
   Role role = Role::other;
+  bool copies = false;   ///< Its result is its first source.
+  bool is_wide = false;  ///< It works on 64 bits.
+  bool is_float = false;
   Access access;
   std::uint32_t line = 0;     ///< Indexes `DecodedKernel::lines`.
   std::uint32_t variant = 0;  ///< Whatever else the handler needs to know.
   std::uint64_t offset = 0;   ///< Added to an address.
   Handler inner = nullptr;    ///< For a handler that wraps another.
+};
+
+/// What a warp needs of an instruction to start it, packed for the innermost loop.
+struct Step {
+  Handler run = nullptr;
+  const Instruction* instruction = nullptr;
+  std::array<std::uint16_t, 3> sources{};  ///< Entries of the scoreboard.
+  std::uint16_t result = 0;
+  std::uint32_t latency = 0;      ///< Set for each launch.
+  std::uint8_t issue_cycles = 0;  ///< For which it holds up the next.
+  bool only_computes = false;     ///< It has no guard, and needs nothing but its operands.
 };
 
 /// Instructions that lanes run from first to last without diverging, reconverging or waiting. Only
@@ -86,10 +110,13 @@ struct Instruction {
 struct BasicBlock {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
-  std::uint32_t target = no_index;         ///< Where its branch goes.
+  std::uint32_t target = no_index;  ///< Where its branch goes.
+  std::uint32_t first_step = 0;
+  std::uint32_t last_step = 0;             ///< One past it.
+  bool starts_with_flag = false;           ///< With an atomic or volatile access.
   std::uint32_t reconvergence = no_index;  ///< Where lanes that diverge here meet again.
   std::uint32_t counted = 0;
-  std::uint32_t issued = 0;  ///< Those with a unit. The next three are among them.
+  std::uint32_t issued = 0;  ///< About how many a card would. The next three are among them.
   std::uint32_t integer = 0;
   std::uint32_t double_precision = 0;
   std::uint32_t special = 0;
@@ -148,6 +175,7 @@ struct DecodedKernel {
   std::vector<Routine> routines;  ///< The kernel comes first.
   std::vector<BasicBlock> basic_blocks;
   std::vector<Instruction> instructions;
+  std::vector<Step> steps;  ///< The same, but for those that have nothing left to do.
   std::vector<NarrowRow> narrow_constants = {NarrowRow{}};
   std::vector<WideRow> wide_constants = {WideRow{}};
   std::vector<ArgumentRow> argument_rows;

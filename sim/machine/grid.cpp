@@ -14,11 +14,6 @@ constexpr int extra_turns = 5;
 constexpr std::uint64_t instructions_per_report = 1 << 22;
 constexpr std::uint64_t workspace_bytes = 8;
 
-std::array<std::uint32_t, unit_count> latency_by_unit(const Latencies& of) {
-  return {0,          of.arithmetic, of.arithmetic, of.double_arithmetic,
-          of.special, of.divide,     of.shuffle,    of.arithmetic};
-}
-
 }  // namespace
 
 Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch, const Run& run,
@@ -32,14 +27,17 @@ Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch
       is_rerun(run.is_rerun),
       threads_per_block(static_cast<std::uint32_t>(launch.block.count())),
       warps_per_block((threads_per_block + warp_size - 1) / warp_size),
-      latency(latency_by_unit(options.latencies)),
+
       doubts(doubts),
-      trail(memory.checks_quota(), is_rerun),
+      trail(memory.checks_quota(), is_rerun || run.screens),
       counter(kernel, options),
       hazards(kernel.lines, launch.grid, launch.block, options.checks),
       happens_before(hardware.logical_time, memory.checks_quota(), launch.grid.count(),
                      warps_per_block),
-      checks(kernel.habits, happens_before, hazards, doubts, memory.checks_quota()),
+      screen(run.screens ? std::optional(RaceScreen(kernel.habits, warps_per_block))
+                         : std::nullopt),
+      checks(kernel.habits, happens_before, hazards, doubts, trail, hardware.shapes,
+             memory.checks_quota(), screen ? &*screen : nullptr),
       blocks_(launch.grid.count()),
       budget_(run.budget) {
   parameters.base = window::parameters;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <queue>
 #include <string>
 #include <utility>
@@ -26,6 +27,7 @@ struct Hardware {
 
   Options options;
   Memory memory;
+  Shapes shapes;
   MemoryHierarchy hierarchy;
   StoreTimes store_times;
   std::function<void(const Progress&)> on_progress;
@@ -58,6 +60,7 @@ struct Run {
   Schedule schedule = {};
   std::uint64_t budget = 0;  ///< As `Options::launch_budget`.
   bool is_rerun = false;     ///< It leaves the caches and the clock alone.
+  bool screens = false;      ///< For races, it has only a `RaceScreen`.
 };
 
 /// One run of a launch: it starts blocks as slots fall free, and gives the running ones their
@@ -90,7 +93,7 @@ class Grid {
   const bool is_rerun;
   const std::uint32_t threads_per_block;
   const std::uint32_t warps_per_block;
-  const std::array<std::uint32_t, unit_count> latency;
+
   std::array<std::vector<NarrowRow>, 3> thread_index;  ///< `threadIdx`, by axis and warp.
   Segment parameters;
   Address workspace = 0;  ///< Where `grid.sync` keeps its count.
@@ -100,7 +103,9 @@ class Grid {
   Counter counter;
   Hazards hazards;
   HappensBefore happens_before;
+  std::optional<RaceScreen> screen;
   MemoryChecks checks;
+  Shape local_shape{};
   std::string output;
   std::uint64_t lost_prints = 0;
   bool used_heap = false;

@@ -8,14 +8,14 @@ namespace sim::machine {
 void Warp::arrive_at_collective(Path& path, const Instruction& instruction) {
   const Lanes lanes = path.lanes;
   const Operand value = instruction.sources[0];
-  WideRow values;
   if (value.wide) {
-    values = read<std::uint64_t>(value);
+    assign(exchange_.values, read<std::uint64_t>(value), lanes);
   } else {
-    std::copy_n(read<std::uint32_t>(value).begin(), warp_size, values.begin());
+    compute(exchange_.values, lanes, [&values = read<std::uint32_t>(value)](int lane) {
+      return std::uint64_t{values[lane]};
+    });
   }
   const NarrowRow& masks = read<std::uint32_t>(instruction.sources[1]);
-  assign(exchange_.values, values, lanes);
   assign(exchange_.masks, masks, lanes);
 
   // Nearly always, the lanes that are here all name exactly each other.

@@ -7,9 +7,6 @@
 namespace sim::machine {
 namespace {
 
-/// The cycles for which an instruction holds up the next, by `Unit`.
-constexpr std::array<std::uint8_t, unit_count> issue_cycles = {0, 1, 2, 2, 4, 8, 2, 1};
-
 template <class Bits>
 std::uint64_t hash_row(std::uint64_t hash, const Row<Bits>& row) {
   // A chain of its own, which the host can overlap with the next row's.
@@ -44,6 +41,8 @@ void Warp::start(std::uint64_t cycle) {
   sync_.block = &block_.sync();
   sync_.first_thread = block_.sync().first_thread + (index_ * warp_size);
   last_sync_read_.reset();
+  visitor_ = {block_.multiprocessor(), sync_.first_thread};
+  work_ = &grid_.counter.work(block_.multiprocessor());
   executed_ = 0;
   has_ticket_ = gave_way_ = false;
   trace_ = grid_.counter.start_trace(block_.index(), index_, grid_.warps_per_block);
@@ -52,6 +51,8 @@ void Warp::start(std::uint64_t cycle) {
 std::uint64_t Warp::run(std::uint64_t quantum) {
   if (spin_detector_.is_watching() && spin_detector_.watched_value_changed()) wake();
   const std::uint64_t before = executed_;
+  const auto execute_steps =
+      grid_.doubts.is_following() ? &Warp::execute<true> : &Warp::execute<false>;
   for (;;) {
     Path* const path = paths_.next_ready();
     if (path == nullptr) {
@@ -71,9 +72,9 @@ std::uint64_t Warp::run(std::uint64_t quantum) {
 
     enter(*path);
     const BasicBlock& basic_block = kernel_.basic_blocks[path->pc];
-    const Instruction& first = kernel_.instructions[basic_block.begin];
-    if (first.access.scope != Scope::none && gives_way(first.access)) break;
-    if (!first.access.is_sync_read) {
+    const Access& first = kernel_.instructions[basic_block.begin].access;
+    if (basic_block.starts_with_flag && gives_way(first)) break;
+    if (!basic_block.starts_with_flag || !first.is_sync_read) {
       spin_detector_.note_basic_block(path->pc, path->lanes);
     } else if (should_pause(*path, basic_block)) {
       if (path->state == Path::asleep) continue;
@@ -82,7 +83,10 @@ std::uint64_t Warp::run(std::uint64_t quantum) {
     executed_ += basic_block.counted + (basic_block.counted == 0 ? 1 : 0);
     grid_.counter.count(path->pc, path->lanes, block_.multiprocessor());
     if (trace_ != no_index) grid_.counter.trace(trace_, path->pc, path->lanes);
-    execute(basic_block, path->lanes);
+    visitor_.batch = visitor_.traffic;
+    const Step* const steps = kernel_.steps.data();
+    (this->*execute_steps)(steps + basic_block.first_step, steps + basic_block.last_step,
+                           path->lanes);
     follow(*path, kernel_.instructions[basic_block.end - 1]);
   }
   return executed_ - before;
@@ -95,40 +99,38 @@ void Warp::enter(const Path& path) {
 }
 
 // The heart of the machine: each instruction in turn, for all the lanes at once.
-void Warp::execute(const BasicBlock& basic_block, Lanes lanes) {
+template <bool has_labels>
+[[gnu::noinline]] void Warp::execute(const Step* step, const Step* end, Lanes lanes) {
   std::uint64_t* const ready = frame_->scoreboard.data();
-  const auto& latency = grid_.latency;
-  const bool has_labels = grid_.doubts.is_following();
-  const Instruction* const end = kernel_.instructions.data() + basic_block.end;
-  for (const Instruction* at = &kernel_.instructions[basic_block.begin]; at != end; ++at) {
-    const Instruction& instruction = *at;
-    const auto unit = static_cast<std::size_t>(instruction.unit);
-    const auto& sources = instruction.sources;
+  // A copy, which stays in one of the host's registers while nothing else can look.
+  std::uint64_t next = clock_.next;
+  for (; step != end; ++step) {
     const std::uint64_t start =
-        std::max(std::max(clock_.next, ready[sources[0].scoreboard_entry]),
-                 std::max(ready[sources[1].scoreboard_entry], ready[sources[2].scoreboard_entry]));
-    ready[instruction.results[0].scoreboard_entry] = start + latency[unit];
-    clock_.started = start;
+        std::max(std::max(next, ready[step->sources[0]]),
+                 std::max(ready[step->sources[1]], ready[step->sources[2]]));
+    ready[step->result] = start + step->latency;
     clock_.latest = std::max(clock_.latest, start);
-    clock_.next += issue_cycles[unit];
-
-    if (has_labels) [[unlikely]] {
-      run_with_labels(instruction, lanes);
+    next += step->issue_cycles;
+    const Instruction& instruction = *step->instruction;
+    if (step->only_computes && !has_labels) [[likely]] {
+      step->run(*this, instruction, lanes);
       continue;
     }
-    if (instruction.flow != Flow::next) break;
-    const Lanes acting = passing_guard(instruction, lanes);
-    if (acting != 0) instruction.run(*this, instruction, acting);
+
+    clock_.started = start;
+    clock_.next = next;
+    if constexpr (has_labels) {
+      run_with_labels(instruction, lanes);
+    } else if (instruction.flow == Flow::next) {
+      if (const Lanes acting = passing_guard(instruction, lanes); acting != 0)
+        step->run(*this, instruction, acting);
+    }
+    next = clock_.next;
   }
+  clock_.next = next;
 }
 
-Lanes Warp::passing_guard(const Instruction& instruction, Lanes lanes) const {
-  if (!instruction.guard.is_register()) return lanes;
-  const Lanes holds = lanes_where(read<std::uint32_t>(instruction.guard));
-  return lanes & (instruction.guard_negated ? ~holds : holds);
-}
-
-void Warp::follow(Path& path, const Instruction& last) {
+[[gnu::always_inline]] inline void Warp::follow(Path& path, const Instruction& last) {
   const Lanes acting = last.flow == Flow::next ? 0 : passing_guard(last, path.lanes);
   if (last.flow != Flow::next && last.flow != Flow::collective) {
     clock_.wait_until(frame_->scoreboard[last.guard.scoreboard_entry]);
@@ -137,9 +139,8 @@ void Warp::follow(Path& path, const Instruction& last) {
     ++path.pc;
     return;
   }
+  if (last.flow == Flow::branch) return branch(path, acting);
   switch (last.flow) {
-    case Flow::branch:
-      return branch(path, acting);
     case Flow::branch_table:
       return branch_by_table(path, last, acting);
     case Flow::call:
@@ -166,7 +167,7 @@ Path& Warp::split_off(Path& path, Lanes lanes) {
   return staying;
 }
 
-void Warp::branch(Path& path, Lanes taken) {
+inline void Warp::branch(Path& path, Lanes taken) {
   const BasicBlock& basic_block = kernel_.basic_blocks[path.pc];
   clock_.next += grid_.options.latencies.branch;
   if (taken == path.lanes) {

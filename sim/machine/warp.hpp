@@ -13,6 +13,7 @@
 #include "sim/machine/spin_detector.hpp"
 #include "sim/probes/happens_before.hpp"
 #include "sim/probes/hazards.hpp"
+#include "sim/probes/memory_hierarchy.hpp"
 
 namespace sim::machine {
 
@@ -91,9 +92,9 @@ class Warp {
   template <class Bits>
   Row<Bits>& result(Operand operand) {
     if constexpr (sizeof(Bits) == 8) {
-      return frame_->wide[operand.row];
+      return const_cast<WideRow&>(wide_[Operand::registers][operand.row]);
     } else {
-      return frame_->narrow[operand.row];
+      return const_cast<NarrowRow&>(narrow_[Operand::registers][operand.row]);
     }
   }
   /// One lane's value, whatever its width.
@@ -123,6 +124,9 @@ class Warp {
   Clock& clock() { return clock_; }
   SpinDetector& spin_detector() { return spin_detector_; }
   WarpSync& sync() { return sync_; }
+  Visitor& visitor() { return visitor_; }
+  /// That of its multiprocessor.
+  Work& work() const { return *work_; }
   /// Makes the path's registers the ones that `read` and `result` reach.
   void enter(const Path& path);
 
@@ -138,8 +142,13 @@ class Warp {
   // warp.cpp
   bool gives_way(const Access& access);
   bool should_pause(Path& path, const BasicBlock& basic_block);
-  void execute(const BasicBlock& basic_block, Lanes lanes);
-  Lanes passing_guard(const Instruction& instruction, Lanes lanes) const;
+  template <bool has_labels>
+  void execute(const Step* step, const Step* end, Lanes lanes);
+  [[gnu::always_inline]] Lanes passing_guard(const Instruction& instruction, Lanes lanes) const {
+    if (!instruction.guard.is_register()) return lanes;
+    const Lanes holds = lanes_where(read<std::uint32_t>(instruction.guard));
+    return lanes & (instruction.guard_negated ? ~holds : holds);
+  }
   void follow(Path& path, const Instruction& last);
   void branch(Path& path, Lanes taken);
   void branch_by_table(Path& path, const Instruction& instruction, Lanes taken);
@@ -190,6 +199,8 @@ class Warp {
   Clock clock_;
   SpinDetector spin_detector_;
   WarpSync sync_;
+  Visitor visitor_;
+  Work* work_ = nullptr;
   std::optional<Site> last_sync_read_;
   std::uint64_t executed_ = 0;
   std::uint32_t trace_ = no_index;

@@ -32,9 +32,27 @@ void MemoryChecks::doubt(const HazardKey& key, const Request& request, int lane,
   access.kind == Access::load ? doubts_.raise(key, lane, elements) : doubts_.confirm(key);
 }
 
-void MemoryChecks::check(WarpSync& warp, const Request& request, Lanes unchanged) {
-  if (request.segment->space == Space::constant) return;
+void MemoryChecks::check_before(const WarpSync& warp, const Request& request) {
+  if (!request.segment->host_can_see) return;
   const Access& access = *request.access;
+  if (screen_ != nullptr && screen_->check_global(warp, request, happens_before_.now())) {
+    trail_.note(request, Segment::reread);
+  }
+  trail_.note(request,
+              (access.kind != Access::load ? 1 : 0) + (access.scope != Scope::none ? 2 : 0));
+  if (request.segment->is_hosts) check_managed(warp, request);
+}
+
+void MemoryChecks::check(WarpSync& warp, const Request& request, Lanes unchanged) {
+  const Space space = request.segment->space;
+  if (space == Space::constant) return;
+  const Access& access = *request.access;
+  if (screen_ != nullptr) {
+    if (space == Space::shared) screen_->check_shared(warp, request, happens_before_.now());
+    if (!request.segment->written.all()) check_written(warp, request);
+    if (access.kind == Access::atomic) happens_before_.write_flag(warp, request);
+    return;
+  }
   const bool is_flag = scope_of(request) != Scope::none;
   if (is_flag && access.kind != Access::store) happens_before_.read_flag(warp, request);
   if (request.segment->words_in_flight != 0 && !access.is_asynchronous) {
@@ -68,12 +86,13 @@ void MemoryChecks::report_unwritten(const WarpSync& warp, const Request& request
 void MemoryChecks::check_written(const WarpSync& warp, const Request& request) {
   const Access& access = *request.access;
   WrittenBytes& written = request.segment->written;
-  if (request.pattern == Request::consecutive) {
-    const std::uint64_t first = request.offset(first_lane(request.lanes));
-    const std::uint64_t bytes = std::uint64_t{request.bytes} * count_lanes(request.lanes);
-    if (access.kind == Access::store) written.mark(first, bytes);
-    if (written.all(first, bytes)) return;
+  LineBits gaps{};
+  for (const LinePart& part : request.shape->parts()) {
+    const LineBits marks = written.line(request.line(part));
+    if (access.kind == Access::store) written.set(request.line(part), marks | part.bits);
+    gaps |= part.bits & ~marks;
   }
+  if (access.kind == Access::store || !gaps) return;
   // CUB reads the unused end of a tile in shared memory, and throws it away.
   const bool may_be_unwritten = request.in_library && request.segment->space == Space::shared;
   for (const int lane : EachLane(lanes_to_check(request))) {
@@ -88,6 +107,15 @@ void MemoryChecks::check_written(const WarpSync& warp, const Request& request) {
 
 void MemoryChecks::check_managed(const WarpSync& warp, const Request& request) {
   if (!reads(*request.access)) return;
+  const Segment& segment = *request.segment;
+  bool may_be_unwritten = segment.base % 4 != 0 || segment.bytes % 4 != 0;
+  for (int lane = 0; lane < warp_size && !may_be_unwritten; ++lane) {
+    for (std::uint32_t at = 0; at < request.bytes; at += 4) {
+      may_be_unwritten |= std::memcmp(segment.data + ((request.offset(lane) + at) & ~Address{3}),
+                                      &unwritten_word, 4) == 0;
+    }
+  }
+  if (!may_be_unwritten) return;
   const auto is_unwritten = [&](std::uint64_t offset, std::uint64_t bytes) {
     for (std::uint64_t at = 0; at < bytes; at += 4) {
       if (!request.segment->has_unwritten_word(offset + at)) return false;
@@ -112,16 +140,14 @@ void MemoryChecks::check_in_flight(const WarpSync& warp, const Request& request)
 
 void MemoryChecks::check_copy(WarpSync& warp, const CopiesInFlight::Copy& copy, bool has_ended) {
   const int lane = static_cast<int>(copy.thread % warp_size);
-  WideRow addresses{};
-  const Address first = copy.segment->base + copy.offset;
-  const Request piece = {.access = copy.access,
-                         .segment = copy.segment,
-                         .lanes = lane_bit(lane),
-                         .bytes = 1U << std::countr_zero(first | copy.bytes | 16),
-                         .pattern = Request::same,
-                         .addresses = &addresses};
-  for (addresses[lane] = first; addresses[lane] < first + copy.bytes;
-       addresses[lane] += piece.bytes) {
+  const auto bytes = static_cast<std::uint16_t>(
+      1U << std::countr_zero((copy.segment->base + copy.offset) | copy.bytes | 16));
+  Request piece = {.access = copy.access,
+                   .segment = copy.segment,
+                   .shape = &shapes_.of({{}, lane_bit(lane), bytes, 0}),
+                   .lanes = lane_bit(lane),
+                   .bytes = bytes};
+  for (piece.start = copy.offset; piece.start < copy.offset + copy.bytes; piece.start += bytes) {
     RaceCheck race(*this, warp, piece);
     has_ended ? race.record_write() : race.run(0);
   }

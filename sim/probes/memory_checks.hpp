@@ -8,22 +8,28 @@
 #include "sim/probes/doubts.hpp"
 #include "sim/probes/happens_before.hpp"
 #include "sim/probes/hazards.hpp"
+#include "sim/probes/race_screen.hpp"
+#include "sim/probes/trail.hpp"
 
 namespace sim::machine {
 
 /// Finds reads of uninitialised memory, and race conditions.
 class MemoryChecks {
  public:
+  /// A `screen`, unless it is null, stands in for the race check.
   MemoryChecks(const KernelHabits& kernel, HappensBefore& happens_before, Hazards& hazards,
-               Doubts& doubts, Quota& quota)
+               Doubts& doubts, Trail& trail, Shapes& shapes, Quota& quota, RaceScreen* screen)
       : kernel_(kernel),
         happens_before_(happens_before),
         hazards_(hazards),
         doubts_(doubts),
-        quota_(quota) {}
+        trail_(trail),
+        shapes_(shapes),
+        quota_(quota),
+        screen_(screen) {}
 
-  /// Before the data moves, for memory that the host shares.
-  void check_managed(const WarpSync& warp, const Request& request);
+  /// Before the data moves, for global memory.
+  void check_before(const WarpSync& warp, const Request& request);
   /// After it has. `unchanged` are the lanes that wrote the value which was there already.
   void check(WarpSync& warp, const Request& request, Lanes unchanged);
 
@@ -39,6 +45,7 @@ class MemoryChecks {
   void doubt(const HazardKey& key, const Request& request, int lane, unsigned elements);
   template <class Unwritten>
   void report_unwritten(const WarpSync& warp, const Request& request, int lane, Unwritten test);
+  void check_managed(const WarpSync& warp, const Request& request);
   void check_written(const WarpSync& warp, const Request& request);
   void check_in_flight(const WarpSync& warp, const Request& request);
 
@@ -46,7 +53,10 @@ class MemoryChecks {
   HappensBefore& happens_before_;
   Hazards& hazards_;
   Doubts& doubts_;
+  Trail& trail_;
+  Shapes& shapes_;
   Quota& quota_;
+  RaceScreen* screen_;
   /// By cell: the accesses for which `Others` had no room, where a flag could order just those two.
   std::unordered_map<Address, std::vector<AccessRecord>> crowds_;
   std::array<std::uint32_t, 2> room_in_crowds_ = {1 << 16, 1 << 16};  ///< Global, and shared.

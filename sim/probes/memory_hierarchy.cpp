@@ -1,3 +1,4 @@
+// The costs in this file are an H100's, from the probes in benchmarks/textbook.
 #include "sim/probes/memory_hierarchy.hpp"
 
 #include <algorithm>
@@ -6,172 +7,184 @@
 namespace sim::machine {
 namespace {
 
-constexpr std::uint32_t sector_bytes = 32;
-constexpr std::uint32_t sectors_per_line = 4;
-constexpr std::uint32_t banks = 32;
-constexpr std::uint32_t bank_bytes = 4;
-constexpr std::uint32_t l1_bytes = 128 * 1024;
+constexpr std::uint32_t l1_bytes = 256 * 1024;
+
+/// What a multiprocessor's link to L2 takes for one line, in `Work::l2_ticks`.
+constexpr std::uint32_t ticks_per_sector = 11;
+constexpr std::uint32_t ticks_per_partly_written_sector = 25;
+constexpr std::uint32_t least_ticks_to_load = 20;
+constexpr std::uint32_t least_ticks_to_store = 44;
+
+/// Memory is slow to get to a new place, so a sector that goes there alone costs this many.
+constexpr std::uint32_t lone_load = 3;
+constexpr std::uint32_t lone_partial_store = 8;
+
+/// What an atomic takes at a slice of L2.
+constexpr std::uint32_t ticks_per_turn = 10;
+constexpr std::uint32_t ticks_per_float_turn = 24;
 
 constexpr std::uint32_t divide_up(std::uint32_t a, std::uint32_t b) { return (a + b - 1) / b; }
 
-/// Up to a warp's worth of different numbers. Most arrive in order, which needs no search.
-class Distinct {
- public:
-  /// Whether the number is new.
-  bool add(std::uint64_t number) {
-    if (size_ == 0 || number > largest_) {
-      largest_ = number;
-    } else if (number >= smallest_ &&
-               (number == numbers_[size_ - 1] || std::find(begin(), end(), number) != end())) {
-      return false;
-    }
-    smallest_ = std::min(smallest_, number);
-    numbers_[size_++] = number;
-    return true;
-  }
-  void assign_range(std::uint64_t first, std::uint64_t last) {
-    size_ = static_cast<std::uint32_t>(last - first + 1);
-    for (std::uint32_t index = 0; index < size_; ++index) numbers_[index] = first + index;
-  }
-  std::uint32_t size() const { return size_; }
-  const std::uint64_t* begin() const { return numbers_.data(); }
-  const std::uint64_t* end() const { return numbers_.data() + size_; }
+std::uint64_t first_line(const Request& request) {
+  return (request.segment->physical_base / line_bytes) + (request.start / line_bytes);
+}
 
- private:
-  WideRow numbers_;  // Left uninitialised: this is made for every request.
-  std::uint64_t smallest_ = UINT64_MAX;
-  std::uint64_t largest_ = 0;
-  std::uint32_t size_ = 0;
-};
-
-/// Collects the sectors of a request, and returns how many different bytes it touches.
-/// No lane's access straddles two sectors, because each is aligned to its size.
-std::uint32_t find_sectors(const Request& request, Distinct& sectors) {
-  if (request.pattern == Request::consecutive) {
-    const Address first = request.physical_address(first_lane(request.lanes));
-    const Address last = request.physical_address(last_lane(request.lanes));
-    sectors.assign_range(first / sector_bytes, last / sector_bytes);
-    return static_cast<std::uint32_t>(last - first) + request.bytes;
+/// Shared memory is cut out of L1, in one of these sizes.
+std::uint32_t carve_out(std::uint64_t shared_bytes) {
+  for (const std::uint32_t kib : {8, 16, 32, 64, 100, 132, 164, 196}) {
+    if (shared_bytes <= kib * 1024ULL) return kib * 1024;
   }
-  Distinct addresses;
-  for (const int lane : EachLane(request.representatives())) {
-    const Address address = request.physical_address(lane);
-    if (addresses.add(address)) sectors.add(address / sector_bytes);
-  }
-  return addresses.size() * request.bytes;
+  return limits::shared_bytes_per_multiprocessor;
 }
 
 }  // namespace
 
-void Cache::reset(std::uint32_t bytes) {
-  generation_ += std::uint64_t{1} << 44;
-  const std::size_t sets = std::bit_floor(std::max(bytes / sector_bytes, 1U));
-  if (tags_.size() != sets || generation_ == 0) tags_.assign(sets, 0);
-}
-
-void MemoryHierarchy::start_launch(const Options& options, bool cold_cache) {
+void MemoryHierarchy::start_launch(const Options& options, bool cold_cache, Crowding crowding) {
   latencies_ = options.latencies;
   l1_.resize(options.multiprocessors);
-  for (Cache& l1 : l1_) l1.reset(l1_bytes);
-  if (cold_cache || l2_bytes_ != options.l2_bytes || l2_bytes_ == 0) l2_.reset(options.l2_bytes);
+  for (Cache<L1Line>& l1 : l1_) l1.reset(l1_bytes / line_bytes / 2);
+  l1_lines_per_warp_ = (l1_bytes - carve_out(crowding.shared_bytes)) / line_bytes / crowding.warps;
+  if (cold_cache || l2_bytes_ != options.l2_bytes || l2_bytes_ == 0) {
+    l2_.reset(std::bit_floor(std::max<std::uint32_t>(options.l2_bytes / line_bytes, 1)));
+  }
   l2_bytes_ = options.l2_bytes;
   dram_sectors_ = 0;
-  if (!atomic_requests_.empty()) atomic_requests_ = {};
+  atomic_turns_ = {};
 }
 
-std::uint32_t MemoryHierarchy::measure(const Request& request, std::uint32_t multiprocessor,
-                                       Counts& counts, Work& work) {
-  if (request.access->kind == Access::atomic) {
-    counts.atomics += count_lanes(request.lanes);
-  }
-  switch (request.segment->space) {
-    case Space::global:
-      return measure_global(request, l1_[multiprocessor], counts, work);
-    case Space::shared:
-      return measure_shared(request, counts, work);
-    default:  // Constant memory answers one address at a time.
-      return request.pattern == Request::same ? latencies_.arithmetic : latencies_.l2;
-  }
-}
-
-std::uint32_t MemoryHierarchy::measure_global(const Request& request, Cache& l1, Counts& counts,
-                                              Work& work) {
-  const Access& access = *request.access;
-  Distinct sectors;
+std::uint32_t MemoryHierarchy::measure_global(const Request& request, Visitor& visitor,
+                                              Counts& counts, Work& work) {
+  const Shape& shape = *request.shape;
   // A warp's access to several allocations is one request, and in one they could share sectors.
   const std::uint32_t earlier = request.is_first ? 0 : bytes_so_far_;
-  bytes_so_far_ = earlier + find_sectors(request, sectors);
+  bytes_so_far_ = earlier + shape.distinct_bytes;
   const std::uint32_t fewest =
       divide_up(bytes_so_far_, sector_bytes) - divide_up(earlier, sector_bytes);
-  if (access.kind == Access::load) {
-    counts.load_requests += request.is_first ? 1 : 0;
-    counts.load_sectors += sectors.size();
-    counts.ideal_load_sectors += fewest;
-  } else if (access.kind == Access::store) {
-    counts.store_requests += request.is_first ? 1 : 0;
-    counts.store_sectors += sectors.size();
-    counts.ideal_store_sectors += fewest;
-  }
+  // L1 has the banks of shared memory, and looks up four lines at a time.
+  work.l1_passes += std::max<std::uint32_t>(shape.passes, divide_up(shape.part_count, 4));
 
-  // L1 is not coherent, so only plain loads can be answered from it.
-  const bool may_hit_l1 = access.kind == Access::load && access.scope != Scope::device;
-  // Lanes that update one address do so one after the other.
-  const bool take_turns = access.kind == Access::atomic && request.pattern == Request::same &&
-                          !access.is_warp_aggregated;
-  const std::uint32_t turns = take_turns ? count_lanes(request.lanes) : 1;
-  std::uint32_t lines = 0;
-  std::uint32_t past_l1 = 0;
-  std::uint32_t past_l2 = 0;
-  std::uint64_t line = 0;
-  for (const std::uint64_t sector : sectors) {
-    if (sector / sectors_per_line != line) ++lines;
-    line = sector / sectors_per_line;
-    if (may_hit_l1 && l1.touch(sector)) continue;
-    ++past_l1;
-    if (!l2_.touch(sector)) ++past_l2;
-    if (access.kind == Access::atomic) atomic_requests_[sector] += turns;
+  if (request.access->kind == Access::store) {
+    counts.store_requests += request.is_first ? 1 : 0;
+    counts.store_sectors += shape.sector_count;
+    counts.ideal_store_sectors += fewest;
+    return store(request, work) + shape.part_count;
   }
-  work.l1_lines += lines;
-  work.l2_sectors += past_l1;
-  dram_sectors_ += past_l2;
-  if (past_l2 > 0) return latencies_.dram + lines;
-  return (past_l1 > 0 ? latencies_.l2 : latencies_.l1) + lines;
+  if (request.access->kind == Access::load) {
+    counts.load_requests += request.is_first ? 1 : 0;
+    counts.load_sectors += shape.sector_count;
+    counts.ideal_load_sectors += fewest;
+  } else {
+    counts.atomics += count_lanes(request.lanes);
+    queue_atomics(request);
+  }
+  return load(request, visitor, work) + shape.part_count;
 }
 
-// One pass serves one word from each bank, to as many lanes as want it.
-std::uint32_t MemoryHierarchy::measure_shared(const Request& request, Counts& counts,
-                                              Work& work) const {
-  const bool is_atomic = request.access->kind == Access::atomic;
-  std::uint32_t fewest = 1;
-  std::uint32_t passes = 1;
-  if (request.pattern == Request::consecutive) {
-    passes = fewest = divide_up(count_lanes(request.lanes) * request.bytes, banks * bank_bytes);
-  } else if (request.pattern == Request::scattered || is_atomic) {
-    // A wide access covers a group of banks, and aligned groups overlap wholly or not at all.
-    const std::uint32_t unit = std::max(request.bytes, bank_bytes);
-    const int shift = std::countr_zero(unit);
-    const std::uint32_t groups = banks * bank_bytes / unit;
-    std::array<std::uint8_t, banks> wanted{};
-    Distinct units;
-    for (const int lane : EachLane(request.lanes)) {
-      const std::uint64_t index = request.offset(lane) >> shift;
-      // Atomics on one word take turns too.
-      if (!units.add(index) && !is_atomic) continue;
-      passes = std::max<std::uint32_t>(passes, ++wanted[index & (groups - 1)]);
-    }
-    fewest = divide_up(units.size(), groups);
+// Warps run one after the other here, and side by side on a card. There the others push out a
+// warp's lines once it needs more than its share, but not between loads that it makes in one go.
+inline std::uint32_t MemoryHierarchy::missing_from_l1(std::uint64_t line, std::uint32_t sectors,
+                                                      Visitor& visitor) {
+  L1Line& entry = l1_[visitor.multiprocessor][line];
+  if (entry.state % 16 == 0) {
+    entry.warp = visitor.warp;
+  } else if (entry.warp == visitor.warp && entry.traffic <= visitor.batch) {
+    const std::uint64_t age = visitor.traffic - entry.traffic;
+    const std::uint64_t luck = 128 + (hash_combine(line, visitor.traffic) >> 56);  // Of 256.
+    if (age * 256 > l1_lines_per_warp_ * luck) entry.state &= ~std::uint64_t{15};
   }
-  ++counts.shared_requests;
-  counts.bank_conflicts += passes - fewest;
-  work.shared_passes += passes;
-  return latencies_.shared + (2 * (passes - 1));
+  if (entry.warp == visitor.warp) entry.traffic = ++visitor.traffic;
+  const std::uint32_t missing = sectors & ~entry.state;
+  entry.state |= sectors;
+  return missing;
+}
+
+inline std::uint32_t MemoryHierarchy::load(const Request& request, Visitor& visitor, Work& work) {
+  // L1 is not coherent, so only plain loads can be answered from it.
+  const bool may_hit_l1 =
+      request.access->kind == Access::load && request.access->scope != Scope::device;
+  const std::uint64_t first = first_line(request);
+  std::uint32_t ticks = 0;
+  std::uint32_t from_memory = 0;
+  for (const LinePart& part : request.shape->parts()) {
+    const std::uint32_t wanted =
+        may_hit_l1 ? missing_from_l1(first + part.line, part.sectors, visitor) : part.sectors;
+    if (wanted == 0) continue;
+    ticks += std::max(least_ticks_to_load, ticks_per_sector * std::popcount(wanted));
+    // Memory gives two sectors at a time.
+    std::uint64_t& state = l2_[first + part.line].state;
+    const std::uint32_t missing = wanted & ~state;
+    const std::uint32_t halves = ((missing & 3) != 0 ? 3 : 0) | ((missing & 12) != 0 ? 12 : 0);
+    if (halves != 0) from_memory += halves == 15 ? 4 : state % 16 == 0 ? lone_load : 4 - lone_load;
+    state |= halves;
+  }
+  work.l2_ticks += ticks;
+  dram_sectors_ += from_memory;
+  if (from_memory > 0) return latencies_.dram;
+  return ticks > 0 ? latencies_.l2 : latencies_.l1;
+}
+
+inline std::uint32_t MemoryHierarchy::store(const Request& request, Work& work) {
+  const std::uint64_t first = first_line(request);
+  for (const LinePart& part : request.shape->parts()) {
+    const std::uint32_t partial = part.sector_count - part.whole_sectors;
+    work.l2_ticks +=
+        std::max(least_ticks_to_store, (ticks_per_sector * part.whole_sectors) +
+                                           (ticks_per_partly_written_sector * partial));
+    std::uint64_t& state = l2_[first + part.line].state;
+    const bool is_lone = state % 16 == 0 && part.sector_count == 1 && partial == 1;
+    dram_sectors_ += is_lone ? lone_partial_store : std::popcount(part.sectors & ~state);
+    state |= part.sectors;
+  }
+  return latencies_.l2;
+}
+
+// A slice of L2 updates one sector at a time, and each word in it once.
+void MemoryHierarchy::queue_atomics(const Request& request) {
+  const Shape& shape = *request.shape;
+  const auto slice_of = [&](std::uint64_t line) -> std::uint64_t& {
+    return atomic_turns_[((line / 8 * 2) + (line % 2)) % atomic_turns_.size()];
+  };
+  for (const LinePart& part : shape.parts())
+    slice_of(first_line(request) + part.line) += ticks_per_turn * part.sector_count;
+  if (!shape.has_duplicates || request.access->is_warp_aggregated) return;
+
+  // The lane that is k-th on its word needs a k-th turn, which others in its sector share.
+  NarrowRow earlier{};
+  NarrowRow turns{};
+  for (const int lane : EachLane(request.lanes)) {
+    for (int other = 0; other < warp_size; ++other) {
+      earlier[other] += shape.distances[other] == shape.distances[lane] && other > lane ? 1 : 0;
+    }
+  }
+  for (const int lane : EachLane(request.lanes)) {
+    if (earlier[lane] <= turns[lane]) continue;
+    const auto sector_of = [&](int one) { return (shape.phase + shape.distances[one]) >> 5; };
+    for (int other = 0; other < warp_size; ++other)
+      turns[other] += sector_of(other) == sector_of(lane) ? 1 : 0;
+    // A float has to wait for the addition before.
+    slice_of(first_line(request) + (sector_of(lane) >> 2)) +=
+        request.access->is_float ? ticks_per_float_turn : ticks_per_turn;
+  }
+}
+
+// Lanes on one word take turns too. For floats, each turn is a loop of compare-and-swap.
+std::uint32_t MemoryHierarchy::measure_shared_atomic(const Request& request, Counts& counts,
+                                                     Work& work) {
+  constexpr std::uint32_t passes_per_try = 9;
+  const std::uint32_t unit = std::max(request.bytes, 4U);
+  std::array<std::uint8_t, line_bytes> wanted{};
+  std::uint32_t passes = 1;
+  for (const int lane : EachLane(request.lanes)) {
+    passes = std::max<std::uint32_t>(passes, ++wanted[request.offset(lane) & (line_bytes - unit)]);
+  }
+  counts.atomics += count_lanes(request.lanes);
+  if (request.access->is_float) work.shared_passes += passes_per_try * passes;
+  return std::max<std::uint32_t>(passes, request.shape->fewest_passes);
 }
 
 void MemoryHierarchy::finish(Timing& timing) const {
   timing.dram_sectors = dram_sectors_;
-  for (const auto& [sector, requests] : atomic_requests_) {
-    timing.hottest_atomic = std::max(timing.hottest_atomic, requests);
-  }
+  timing.hottest_atomic = std::ranges::max(atomic_turns_) / ticks_per_turn;
 }
 
 }  // namespace sim::machine

@@ -41,8 +41,9 @@ void split_cells(Storage<Cell>& cells, const ShadowMemory& shadow, int shift) {
     split_cells(shadow.others, shadow, shift);
   }
   const std::uint64_t cells = (segment.bytes >> shift) + 1;
-  if (has_writes && shadow.writes.empty()) shadow.writes = Storage<AccessRecord>(cells);
-  if (has_others && shadow.others.empty()) shadow.others = Storage<Others>(cells);
+  if (has_writes && shadow.writes.empty())
+    shadow.writes = Storage<AccessRecord>(cells, {}, Pages::large);
+  if (has_others && shadow.others.empty()) shadow.others = Storage<Others>(cells, {}, Pages::large);
   shadow.cell_shift = shift;
   shadow.begin = begin;
   shadow.end = end;
@@ -74,15 +75,8 @@ RaceCheck::RaceCheck(MemoryChecks& checks, const WarpSync& warp, const Request& 
 /// Makes sure that the segment has cells for this request, and that they are small enough.
 void RaceCheck::prepare_shadow(bool for_others) {
   Segment& segment = *request_.segment;
-  std::uint64_t begin = request_.offset(first_lane(request_.lanes));
-  std::uint64_t last = request_.offset(last_lane(request_.lanes));
-  if (request_.pattern == Request::scattered &&
-      (shadow_.begin > 0 || shadow_.end < segment.bytes)) {
-    for (const int lane : EachLane(request_.lanes)) {
-      begin = std::min(begin, request_.offset(lane));
-      last = std::max(last, request_.offset(lane));
-    }
-  }
+  const std::uint64_t begin = request_.start + request_.shape->lowest;
+  const std::uint64_t last = request_.start + request_.shape->highest;
   const int shift = std::countr_zero(request_.bytes | segment.base);
   if (shift < shadow_.cell_shift || begin < shadow_.begin || last + request_.bytes > shadow_.end ||
       (for_others ? shadow_.others.empty() : shadow_.writes.empty())) {
@@ -94,10 +88,10 @@ template <class Visit>
 [[gnu::flatten]] void RaceCheck::for_each_cell(Lanes lanes, Visit visit) const {
   const int shift = shadow_.cell_shift;
   const std::uint32_t cells = request_.bytes >> shift;
-  const WideRow& addresses = *request_.addresses;
-  const Address base = request_.segment->base;
+  const Row<std::int32_t>& distances = request_.shape->distances;
+  const std::uint64_t start = request_.start;
   for (std::uint32_t part = 0; part < cells; ++part) {
-    for (const int lane : EachLane(lanes)) visit(((addresses[lane] - base) >> shift) + part, lane);
+    for (const int lane : EachLane(lanes)) visit(((start + distances[lane]) >> shift) + part, lane);
   }
 }
 
@@ -173,7 +167,7 @@ void RaceCheck::read(Lanes lanes) {
   if (access_.is_read_only && !has_writes) return;
   const bool each_lane_matters =
       checks_.doubts_.is_following() || (keeps_crowds_ && checks_.kernel_.has_partial_barriers);
-  if (request_.pattern == Request::same && !each_lane_matters) {
+  if (request_.shape->pattern == Shape::same && !each_lane_matters) {
     lanes = lane_bit(first_lane(lanes)) | lane_bit(last_lane(lanes));
   }
   prepare_shadow(!access_.is_read_only);

@@ -1,6 +1,7 @@
 #include "sim/probes/trail.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace sim::machine {
@@ -8,20 +9,22 @@ namespace {
 
 constexpr std::uint64_t max_undo_bytes = 32 << 20;
 
-std::uint64_t bytes_in(const Segment& segment, std::uint64_t word) {
-  return std::min(bytes_per_word, segment.bytes - (word * bytes_per_word));
+std::uint64_t bytes_in(const Segment& segment, std::uint64_t line) {
+  return std::min(line_bytes, segment.bytes - (line * line_bytes));
 }
 
 /// Turns a set into regions, and leaves it empty.
 void take_regions(Touched& touched, Address base, std::vector<Region>& regions) {
   if (touched.used.empty()) return;
-  const auto take = [&](std::uint64_t word) {
-    append_regions(regions, base + (word * bytes_per_word), std::exchange(touched.words[word], 0));
+  const auto take = [&](std::uint64_t line) {
+    const auto [low, high] = std::exchange(touched.lines[line], {}).words;
+    append_regions(regions, base + (line * line_bytes), low);
+    append_regions(regions, base + (line * line_bytes) + bytes_per_word, high);
   };
   const auto [first, last] = std::ranges::minmax(touched.used);
   constexpr std::uint64_t cost_of_sorting = 32;
   if (last - first < cost_of_sorting * touched.used.size()) {
-    for (std::uint64_t word = first; word <= last; ++word) take(word);
+    for (std::uint64_t line = first; line <= last; ++line) take(line);
   } else {
     std::ranges::sort(touched.used);
     std::ranges::for_each(touched.used, take);
@@ -31,60 +34,39 @@ void take_regions(Touched& touched, Address base, std::vector<Region>& regions) 
 
 }  // namespace
 
-inline void Trail::add(Segment& segment, Footprint::Use use, std::uint64_t word,
-                       std::uint64_t bits) {
-  std::uint64_t& known = segment.touched[use].words[word];
-  if (known == 0) first_touch(segment, use, word);
-  known |= bits;
-}
-
-void Trail::prepare(Segment& segment, Footprint::Use use) {
-  Storage<std::uint64_t>& words = segment.touched[use].words;
-  if (words.empty()) words = Storage<std::uint64_t>(quota_, words_for(segment.bytes));
-}
-
-void Trail::note(const Request& request) {
-  const Access& access = *request.access;
-  const auto use = static_cast<Footprint::Use>((access.kind != Access::load ? 1 : 0) +
-                                               (access.scope != Scope::none ? 2 : 0));
-  Segment& segment = *request.segment;
-  if (request.pattern != Request::scattered) {
-    note(segment, use, request.offset(first_lane(request.lanes)),
-         std::uint64_t{request.bytes} * count_lanes(request.representatives()));
-    return;
-  }
-  prepare(segment, use);
-  const std::uint64_t bits = UINT64_MAX >> (bytes_per_word - request.bytes);
-  for (const int lane : EachLane(request.lanes)) {
-    const std::uint64_t offset = request.offset(lane);
-    if (offset % bytes_per_word + request.bytes <= bytes_per_word) {
-      add(segment, use, offset / bytes_per_word, bits << (offset % bytes_per_word));
-    } else {
-      note(segment, use, offset, request.bytes);
-    }
-  }
-}
-
 void Trail::note(Segment& segment, Footprint::Use use, std::uint64_t offset, std::uint64_t bytes) {
-  prepare(segment, use);
-  for_each_word(offset, bytes, [&](auto word, auto bits) { add(segment, use, word, bits); });
+  LineBits* const lines = lines_of(segment, use);
+  for_each_word(offset, bytes, [&](std::uint64_t word, std::uint64_t bits) {
+    if (!lines[word / 2]) first_touch(segment, use, word / 2);
+    lines[word / 2] |= LineBits::of_word(word, bits);
+  });
 }
 
-void Trail::first_touch(Segment& segment, Footprint::Use use, std::uint64_t word) {
+Trail::Overwritten& Trail::add_overwritten(Line line) {
+  if (overwritten_.empty() || overwritten_.back().count == overwritten_.back().lines.size()) {
+    const std::size_t size = std::size_t{16} << std::min<std::size_t>(overwritten_.size(), 14);
+    overwritten_.push_back({Storage<Overwritten>(size, {}, Pages::large)});
+  }
+  Overwritten& added = overwritten_.back().lines[overwritten_.back().count++];
+  added.line = line;
+  return added;
+}
+
+void Trail::first_touch(Segment& segment, std::size_t use, std::uint64_t line) {
   if (segment.touched[use].used.empty()) segments_.push_back(&segment);
-  segment.touched[use].used.push_back(static_cast<std::uint32_t>(word));
-  if (!Footprint::writes(use) || !(can_undo_ || is_rerun_)) return;
+  segment.touched[use].used.push_back(static_cast<std::uint32_t>(line));
+  if (!Footprint::writes(use) || !(can_undo_ || must_undo_)) return;
 
   const Touched& otherwise =
       segment
           .touched[use == Footprint::written ? Footprint::written_atomically : Footprint::written];
-  if (!otherwise.words.empty() && otherwise.words[word] != 0) return;
-  Overwritten& old = overwritten_.emplace_back();
-  old.segment = &segment;
-  old.word = word;
-  old.marks = segment.written.word(word);
-  std::copy_n(segment.data + (word * bytes_per_word), bytes_in(segment, word), old.bytes.begin());
-  if (overwritten_.size() > max_undo_bytes / bytes_per_word) give_up();
+  if (!otherwise.used.empty() && otherwise.lines[line]) return;
+  if (++lines_written_ > max_undo_bytes / line_bytes) give_up();
+  const LineBits marks = segment.written.line(line);
+  if (!marks) return were_unwritten_.push_back({&segment, line});
+  Overwritten& old = add_overwritten({&segment, line});
+  old.marks = marks;
+  std::memcpy(old.bytes.data(), segment.data + (line * line_bytes), bytes_in(segment, line));
 }
 
 Footprint Trail::finish() {
@@ -94,15 +76,22 @@ Footprint Trail::finish() {
     for (std::size_t use = 0; use < footprint.regions.size(); ++use) {
       take_regions(segment->touched[use], segment->base, footprint.regions[use]);
     }
+    Touched& reread = segment->touched[Segment::reread];
+    for (const std::uint32_t line : reread.used) reread.lines[line] = {};
+    reread.used.clear();
   }
   return footprint;
 }
 
 void Trail::swap() {
-  for (auto& [segment, word, marks, bytes] : overwritten_) {
-    std::swap_ranges(bytes.begin(), bytes.begin() + bytes_in(*segment, word),
-                     segment->data + (word * bytes_per_word));
-    segment->written.set(word, std::exchange(marks, segment->written.word(word)));
+  for (const Line& line : std::exchange(were_unwritten_, {})) add_overwritten(line);
+  for (const Batch& batch : overwritten_) {
+    for (auto& [line, marks, bytes] : batch.lines.span().first(batch.count)) {
+      const auto [segment, index] = line;
+      std::swap_ranges(bytes.begin(), bytes.begin() + bytes_in(*segment, index),
+                       segment->data + (index * line_bytes));
+      segment->written.set(index, std::exchange(marks, segment->written.line(index)));
+    }
   }
 }
 

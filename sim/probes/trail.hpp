@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <vector>
 
 #include "sim/core/request.hpp"
@@ -13,11 +12,20 @@ namespace sim::machine {
 /// whether launches on different streams collide. The second lets a launch be run again.
 class Trail {
  public:
-  /// A rerun has to be undone, however much it writes. Its budget keeps that in bounds.
-  Trail(Quota& quota, bool is_rerun) : quota_(quota), is_rerun_(is_rerun) {}
+  /// Unless it `must_undo`, it gives that up once the run has overwritten a lot.
+  Trail(Quota& quota, bool must_undo) : quota_(quota), must_undo_(must_undo) {}
 
-  /// Call these before the data moves, for a segment that the host can see.
-  void note(const Request& request);
+  /// Call these before the data moves, for a segment that the host can see. `use` is a
+  /// `Footprint::Use`, or `Segment::reread`.
+  void note(const Request& request, std::size_t use) {
+    Segment& segment = *request.segment;
+    LineBits* const lines = lines_of(segment, use);
+    for (const LinePart& part : request.shape->parts()) {
+      LineBits& known = lines[request.line(part)];
+      if (!known) first_touch(segment, use, request.line(part));
+      known |= part.bits;
+    }
+  }
   void note(Segment& segment, Footprint::Use use, std::uint64_t offset, std::uint64_t bytes);
 
   /// Ends the run. The segments are then ready for another trail.
@@ -30,23 +38,36 @@ class Trail {
   void swap();
 
  private:
-  /// The bytes that one word of a byte set stands for.
-  struct Overwritten {
+  struct Line {
     Segment* segment;
-    std::uint64_t word;
-    std::uint64_t marks;
-    std::array<std::byte, bytes_per_word> bytes;
+    std::uint64_t index;
+  };
+  struct Overwritten {
+    Line line;
+    LineBits marks;
+    std::array<std::byte, line_bytes> bytes;
+  };
+  struct Batch {
+    Storage<Overwritten> lines;
+    std::uint64_t count = 0;
   };
 
-  void add(Segment& segment, Footprint::Use use, std::uint64_t word, std::uint64_t bits);
-  void first_touch(Segment& segment, Footprint::Use use, std::uint64_t word);
-  void prepare(Segment& segment, Footprint::Use use);
+  LineBits* lines_of(Segment& segment, std::size_t use) {
+    Storage<LineBits>& lines = segment.touched[use].lines;
+    if (lines.empty()) lines = Storage<LineBits>(quota_, lines_for(segment.bytes));
+    return lines.data();
+  }
+  void first_touch(Segment& segment, std::size_t use, std::uint64_t line);
+  Overwritten& add_overwritten(Line line);
 
   Quota& quota_;
-  bool is_rerun_;
-  std::vector<Segment*> segments_;
-  std::deque<Overwritten> overwritten_;
+  bool must_undo_;
   bool can_undo_ = true;
+  std::vector<Segment*> segments_;
+  std::vector<Batch>
+      overwritten_;  ///< Each twice as large as the last, so that none is ever moved.
+  std::vector<Line> were_unwritten_;
+  std::uint64_t lines_written_ = 0;
 };
 
 }  // namespace sim::machine

@@ -121,7 +121,7 @@ TEST_CASE_METHOD(Rig, "a kernel cannot take more memory than the options allow")
   run("call deeper;", ".func deeper() { call deeper; }");
   CHECK(report.stop.kind == StopKind::stack_overflow);
   launch.limits.stack_bytes = 512 << 10;
- run("call deeper;", ".func deeper() { .local .b8 big[9999]; call deeper; }");
+  run("call deeper;", ".func deeper() { .local .b8 big[9999]; call deeper; }");
   CHECK(report.stop.kind == StopKind::out_of_memory);
   CHECK(error_of([&] { run("", ".global .b8 huge[99999999999];"); }) ==
         ErrorCode::memory_allocation);
