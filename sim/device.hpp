@@ -39,6 +39,9 @@ constexpr std::uint32_t parameter_bytes = 32764;
 /// thread needs, so only threads and shared memory (static plus dynamic) count.
 std::uint32_t resident_blocks(std::uint32_t threads, std::size_t shared_bytes);
 
+/// Shared memory is cut out of L1, in one of a few sizes. This is the least that holds so much.
+std::uint32_t carve_out(std::uint64_t shared_bytes);
+
 /// Cycles from the start of an instruction until its result can be used.
 struct Latencies {
   std::uint32_t arithmetic = 4;

@@ -46,6 +46,9 @@ std::string Answers::answer(const Item& item) const {
   std::string notice = item.question->notice(table);
   if (notice.empty()) notice = room_left(table);
   if (notice.empty()) notice = "No step that is meant to be right was timed.";
+  if (const std::string card = recorded_.objection(*item.question, table); !card.empty()) {
+    notice += " The model is off here. Measured on an H100, at full size: " + card;
+  }
   return format_table(item.question->text, table, notice, sim::simulating()) + pictures;
 }
 

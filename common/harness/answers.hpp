@@ -4,6 +4,7 @@
 #include <string>
 
 #include "harness/agenda.hpp"
+#include "harness/recorded.hpp"
 #include "harness/result.hpp"
 
 namespace harness {
@@ -11,7 +12,7 @@ namespace harness {
 /// Gathers the rows' results, in any order, into a table for each question.
 class Answers {
  public:
-  Answers(const Agenda& agenda, const Options& options) : agenda_(agenda), options_(options) {}
+  Answers(const Chapter& chapter, const Agenda& agenda, const Options& options) : agenda_(agenda), options_(options), recorded_(chapter, options) {}
 
   /// Returns the text of the questions that this row completes.
   std::string add(const Row& row, const Section& outcome);
@@ -28,6 +29,7 @@ class Answers {
 
   const Agenda& agenda_;
   const Options& options_;
+ Recorded recorded_;
   std::map<std::string, Section> outcomes_;  // By row.
   std::size_t answered_ = 0;
   std::string text_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 #include "gpu/card.hpp"
@@ -34,9 +35,15 @@ void require_fit(int size, const Footprint& footprint) {
   const double needed = items(size, footprint) * footprint.least_bytes;
   if (needed > free_bytes()) {
     throw std::invalid_argument(
-        fmt::format("a size of {} needs {:.1f} GB; the device has {:.1f} free", size, needed * 1e-9,
-                    free_bytes() * 1e-9));
+        fmt::format("a size of {} needs {:.1f} GB; the device has {:.1f} free, enough for a size of {:.0f}", size, needed * 1e-9,
+ free_bytes() * 1e-9, std::pow(0.75 * free_bytes() / footprint.most_bytes, footprint.squared ? 0.5 : 1)));
   }
+}
+
+void require_patience(double warp_instructions, const std::string& what_would_do) {
+  constexpr double per_hour = 50e6 * 3600;
+  if (!sim::simulating() || warp_instructions < per_hour) return;
+  throw std::invalid_argument(fmt::format("on the simulator a step would take an estimated {:.0f} hours. Use a GPU, or {}", std::ceil(warp_instructions / per_hour), what_would_do));
 }
 
 int choose_size(const Options& options, Size size, const Footprint& footprint) {
@@ -44,7 +51,8 @@ int choose_size(const Options& options, Size size, const Footprint& footprint) {
     require_fit(*options.size, footprint);
     return *options.size;
   }
-  const double room = 0.75 * free_bytes();  // The stopwatch and cuBLAS need some too.
+  if (options.as_recorded) return size.gpu;
+ const double room = 0.75 * free_bytes();  // The stopwatch and cuBLAS need some too.
   int chosen = sim::simulating() ? size.simulator : size.gpu;
   while (items(chosen, footprint) * footprint.most_bytes > room) chosen /= 2;
   return chosen;

@@ -64,6 +64,9 @@ struct Footprint {
 /// Throws std::invalid_argument, with the cause, if a problem of this size cannot be run.
 void require_fit(int size, const Footprint& footprint);
 
+/// Throws std::invalid_argument if the simulator would take hours over so many.
+void require_patience(double warp_instructions, const std::string& what_would_do);
+
 /// `--size` if it was given, else this device's default, halved until it fits in memory.
 int choose_size(const Options& options, Size size, const Footprint& footprint);
 

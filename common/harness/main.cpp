@@ -64,7 +64,7 @@ int run(const Chapter& chapter, const Options& options) {
   std::fflush(console);
 
   Runner runner(agenda, options);
-  Answers answers(agenda, options);
+  Answers answers(chapter, agenda, options);
   const std::string report = run_benchmarks(agenda, options, [&](const Row& row) {
     const Section outcome = runner.run(row);
     const std::string tables = answers.add(row, outcome);

@@ -76,14 +76,16 @@ std::string progress_of(const Lab& lab) {
   const std::string source = source_of(file);
   if (!exists(file) || code_of(source) == code_of(source_of(info(lab).starter)))
     return "          not started";
-  if (const auto line = recall(lab, source)) return *line;
+  keep_costs_current(lab, the_sandbox());
+ if (const auto line = recall(lab, source)) return *line;
   return remember(lab, source, mark(lab, file, public_seed, info(lab).weights, the_sandbox()));
 }
 
 }  // namespace
 
 int check(const Lab& lab, CheckOptions options) {
-  if (options.file.empty()) options.file = start_work(lab);
+  keep_costs_current(lab, the_sandbox());
+ if (options.file.empty()) options.file = start_work(lab);
   while (true) {
     const std::string source = source_of(options.file);
     const bool passed = check_once(lab, options, source);

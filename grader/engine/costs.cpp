@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "sim/explain/advice.hpp"
 #include "sim/explain/columns.hpp"
 #include "sim/explain/estimate.hpp"
 #include "sim/explain/lane_map.hpp"
@@ -17,21 +18,14 @@
 namespace marking {
 namespace {
 
+/// Stands among the workloads, in a lab's record.
+constexpr const char* model_entry = "(time model)";
+
 /// The count that says which line is to blame.
 const sim::Column& column_behind(Metric metric) {
   if (metric == Metric::load_sectors) return sim::columns::loads;
   if (metric == Metric::store_sectors) return sim::columns::stores;
   return sim::columns::instructions;
-}
-
-std::string_view explain_bound(std::string_view bound) {
-  if (bound == "latency") return "waiting: a few warps have a long chain of steps to go through";
-  if (bound == "launches")
-    return "starting kernels and blocks: there are many, with little to do in each";
-  if (bound == "instructions") return "the instructions of the busiest multiprocessor";
-  if (bound == "atomics") return "atomics that queue for one address";
-  if (bound == "shared memory") return "shared memory and shuffles";
-  return "moving data";
 }
 
 std::string launch_text(const sim::Profile& profile, const sim::KernelProfile& kernel) {
@@ -85,14 +79,11 @@ std::string blame(const sim::Profile& profile, Metric metric) {
   const sim::KernelProfile* kernel = profile.busiest_kernel();
   if (kernel == nullptr) return {};
   std::string text = launch_text(profile, *kernel);
-  if (metric == Metric::launches) return text;
-  if (metric == Metric::time) {
-    text += fmt::format("Most of the time goes to {}.\n",
-                        explain_bound(sim::estimate(profile, multiprocessors).bound));
-  }
-  text += costliest_line_text(*kernel, metric);
-  const bool lanes_idle = kernel->counts.active_lanes() < 31.5;
-  return lanes_idle ? text + "\n" + sim::lane_map_text(*kernel) : text;
+  const sim::Advice advice = sim::advise(profile, kernel - profile.kernels.data(), multiprocessors);
+  // A count that is over its budget has a line to blame, even where it costs no time.
+  if (metric != Metric::launches && (metric != Metric::time || advice.findings.empty())) text += costliest_line_text(*kernel, metric);
+  text += sim::advice_text(*kernel, advice);
+  return advice.blames_lanes() ? text + "\n" + sim::lane_map_text(*kernel) : text;
 }
 
 double allowance(const Lab& lab, const Costs& recorded, const Case& workload, Budget budget) try {
@@ -110,8 +101,16 @@ Costs read_costs(const Lab& lab) try {
   throw std::runtime_error(fmt::format("{}: {}", lab.info.recorded.string(), error.what()));
 }
 
-void write_costs(const Lab& lab, const Costs& costs) {
+void write_costs(const Lab& lab, Costs costs) {
+  costs[model_entry]["version"] = sim::time_model_version;
   support::write_file(lab.info.recorded, nlohmann::json(costs).dump(2) + "\n");
+}
+
+void keep_costs_current(const Lab& lab, const sandbox::Sandbox& sandbox) {
+  Costs costs = read_costs(lab);
+  if (costs.empty() || costs[model_entry]["version"] == sim::time_model_version || !exists(lab.info.solution)) return;
+  fmt::print(stderr, "{} is from another version of the time model, so it is recorded anew.\n", sim::display_path(lab.info.recorded));
+  write_costs(lab, measure_solution(lab, sandbox));
 }
 
 }  // namespace marking

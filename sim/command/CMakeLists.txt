@@ -15,7 +15,7 @@ target_compile_definitions(warploops_sim_command PRIVATE
 add_dependencies(warploops_sim_command warploops_sim_journal_writer warploops_sim_host_lines)
 
 # `./course sim`.
-add_executable(warploops_sim main.cpp report_json.cpp)
+add_executable(warploops_sim comparison.cpp main.cpp report_json.cpp)
 target_link_libraries(warploops_sim PRIVATE warploops_sim_command CLI11::CLI11)
 
 # Little time is spent in them, and their libraries are slow to optimise.

@@ -38,9 +38,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hazard, kind, source, other, threads, message
                                    other_role, related)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stop, kind, source, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpTrace, block, warp, steps, truncated)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, path_cycles, dram_sectors, hottest_atomic,
-                                   multiprocessors)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, kernel, grid, block, counts, lines, hazards, notes,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, path_cycles, dram_sectors, hottest_atomic, block_slots, block_cycles, longest_block, multiprocessors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, kernel, grid, block, launched_at, counts, lines, hazards, notes,
                                    traces, timing, stop)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operation, kind, from_graph, bytes, nodes)
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "sim/explain/advice.hpp"
 #include "sim/explain/columns.hpp"
 #include "sim/explain/estimate.hpp"
 #include "sim/explain/hazard_text.hpp"
@@ -77,12 +78,21 @@ std::string report_json(const Profile& profile, std::uint32_t multiprocessors,
                                 {"block", json_of(operation.block)},
                                 {"from_graph", operation.from_graph}},
                                json_of(operation.counts),
-                               json_of(estimate(operation, multiprocessors))}));
+                               json_of(estimate(operation, multiprocessors)),
+ {{"estimated_seconds_if_full", estimate_if_full(operation.timing, multiprocessors).seconds}}}));
   }
   Json lines = Json::array();
   for (const KernelProfile& kernel : profile.kernels) {
     for (const auto& [source, counts] : kernel.lines) {
       lines.push_back(joined({{{"kernel", kernel.name}}, json_of(source), json_of(counts)}));
+    }
+  }
+
+  Json advice = Json::array();
+  for (std::size_t kernel = 0; kernel < profile.kernels.size(); ++kernel) {
+    for (const Finding& finding : advise(profile, kernel, multiprocessors).findings) {
+      advice.push_back(joined({{{"kernel", profile.kernels[kernel].name}, {"kind", name_of(finding.cause)}}, json_of(finding.source),
+         {{"estimated_gain", finding.gain}, {"message", finding.message}, {"lesson", finding.lesson}}}));
     }
   }
 
@@ -94,7 +104,7 @@ std::string report_json(const Profile& profile, std::uint32_t multiprocessors,
                                {"refused_launches", profile.refusals},
                                {"multiprocessors", multiprocessors}},
                               json_of(estimate(profile, multiprocessors)),
-                              {{"kernels", launches}, {"lines", lines}}});
+                              {{"kernels", launches}, {"lines", lines}, {"advice", advice}}});
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -316,9 +316,9 @@ class Driver final : public Device {
         (std::min(block_slots, launch.grid.count()) + multiprocessors - 1) / multiprocessors;
     return {
         static_cast<std::uint32_t>(blocks * ((launch.block.count() + warp_size - 1) / warp_size)),
-        block_slots / multiprocessors *
+        carve_out(block_slots / multiprocessors *
             (kernel.static_shared_bytes + launch.dynamic_shared_bytes +
-             limits::reserved_shared_bytes_per_block)};
+             limits::reserved_shared_bytes_per_block))};
   }
 
   Hardware hardware_;
@@ -353,6 +353,13 @@ void check_launch(const Launch& launch, const KernelInfo& kernel) {
   const std::size_t shared = std::size_t{kernel.static_shared_bytes} + launch.dynamic_shared_bytes;
   require(shared <= limits::shared_bytes_per_block_opt_in, ErrorCode::invalid_value,
           "a block has at most 227 KiB of shared memory");
+}
+
+std::uint32_t carve_out(std::uint64_t shared_bytes) {
+  for (const std::uint32_t kib : {8, 16, 32, 64, 100, 132, 164, 196}) {
+    if (shared_bytes <= kib * 1024ULL) return kib * 1024;
+  }
+  return limits::shared_bytes_per_multiprocessor;
 }
 
 std::uint32_t resident_blocks(std::uint32_t threads, std::size_t shared_bytes) {

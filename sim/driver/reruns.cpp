@@ -93,6 +93,17 @@ class Reruns {
   Run run_;
 };
 
+/// CUB's and Thrust's look-back relies on more than the memory model promises, and nobody who calls
+/// it can change that.
+void excuse_library(std::vector<Finding>& findings) {
+  for (Finding& finding : findings) {
+    Hazard& hazard = finding.hazard;
+    if (hazard.kind != HazardKind::race || !ptx::is_in_toolkit(hazard.source.file) || !ptx::is_in_toolkit(hazard.other.file)) continue;
+    finding.is_note = true;
+    hazard.advice = "Both are in the library. Check only that this call allows its arrays to overlap, if they do.";
+  }
+}
+
 void add_findings(LaunchReport& report, const std::vector<Finding>& findings) {
   for (const Finding& finding : findings) {
     // A read that came too early found nothing written, but it is the wait that needs mending.
@@ -152,8 +163,9 @@ LaunchReport run_and_rerun(Hardware& hardware, const DecodedKernel& kernel, cons
     }
     grid->trail.swap();
   }
-  add_findings(report, findings);
-  hardware.cycles += cycles;
+  if (is_nvidias(kernel.name) && kernel.habits.has_sync_reads) excuse_library(findings);
+ add_findings(report, findings);
+ hardware.cycles += cycles;
   return report;
 }
 

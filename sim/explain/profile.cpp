@@ -27,7 +27,8 @@ std::uint64_t traced_instructions(const std::vector<WarpTrace>& traces) {
 
 void add_launch(KernelProfile& kernel, const LaunchReport& report) {
   ++kernel.launches;
-  kernel.counts += report.counts;
+ kernel.launched_at = report.launched_at;
+ kernel.counts += report.counts;
   std::vector<std::uint32_t> new_index;
   for (const LineCounts& line : report.lines) {
     new_index.push_back(find_or_add(kernel.lines, &LineCounts::source, line.source));
@@ -104,8 +105,9 @@ Profile Profile::timed_part() const {
   Profile part = {{first, next_event(first)}, {}, hazards, refusals, stop, notes};
   for (Operation& operation : part.operations) {
     if (operation.kind != OperationKind::launch) continue;
-    operation.kernel =
-        find_or_add(part.kernels, &KernelProfile::name, kernels[operation.kernel].name);
+    const KernelProfile& whole = kernels[operation.kernel];
+ operation.kernel = find_or_add(part.kernels, &KernelProfile::name, whole.name);
+ if (part.kernels[operation.kernel].launches == 0) part.kernels[operation.kernel].lines = whole.lines;
     ++part.kernels[operation.kernel].launches;
     part.kernels[operation.kernel].counts += operation.counts;
   }
@@ -130,14 +132,26 @@ std::string demangle(const std::string& name) {
 }
 
 std::string short_name(const std::string& name) {
-  std::string outermost;
+  constexpr std::size_t longest_arguments = 28;
+  std::string own;        // The last word outside all brackets.
+  std::string arguments;  // Its template's.
   int depth = 0;
+  bool is_in_template = false;
   for (const char letter : name) {
+    if (depth == 0) is_in_template = letter == '<';
     if (letter == '<' || letter == '(') ++depth;
-    if (depth == 0) outermost += letter;
+    if (is_in_template) arguments += letter;
+    if (depth == 0) own += letter;
+    if (depth == 0 && (letter == ':' || letter == ' ')) own = arguments = "";
     if (letter == '>' || letter == ')') --depth;
   }
-  return outermost.substr(outermost.find_last_of(": ") + 1);
+  // Without their namespaces, too.
+  std::erase(arguments, ' ');
+  for (std::size_t end = 0; (end = arguments.find("::")) != std::string::npos;) {
+    const std::size_t begin = arguments.find_last_of("<,", end) + 1;
+    arguments.erase(begin, end + 2 - begin);
+  }
+  return own + (arguments.size() <= longest_arguments ? arguments : "<...>");
 }
 
 }  // namespace sim

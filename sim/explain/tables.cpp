@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
+#include "sim/explain/advice.hpp"
 #include "sim/explain/columns.hpp"
-#include "sim/explain/estimate.hpp"
 #include "sim/explain/source.hpp"
 #include "support/text.hpp"
 
@@ -90,32 +90,33 @@ std::string annotated_source(const KernelProfile& kernel) {
 }
 
 std::string kernel_table(const Profile& profile, std::uint32_t multiprocessors) {
-  std::vector<double> seconds(profile.kernels.size());
-  for (const Operation& operation : profile.operations) {
-    if (operation.kind != OperationKind::launch) continue;
-    seconds[operation.kernel] += estimate(operation, multiprocessors).seconds;
-  }
   std::size_t name_width = 6;
   for (const KernelProfile& kernel : profile.kernels) {
-    name_width = std::clamp<std::size_t>(short_name(kernel.name).size(), name_width, 27);
+    name_width = std::clamp<std::size_t>(short_name(kernel.name).size(), name_width, 36);
   }
   const auto row = [&](const std::string& name, const std::string& launches,
-                       const std::string& counts, const std::string& time) {
-    return fmt::format("{:{}} {:>8} {}{:>9}\n", clip(name, name_width), name_width, launches,
-                       counts, time);
+                       const std::string& counts, const std::string& time, const std::string& if_full) {
+    return fmt::format("{:{}} {:>8} {}{:>9}{:>9}\n", clip(name, name_width), name_width, launches, counts, time, if_full);
   };
   const Columns columns = columns_for(profile.counts());
-  std::string text = row("kernel", "launches", headings(columns), "estimate");
-  for (std::size_t i = 0; i < seconds.size(); ++i) {
+  std::string table = row("kernel", "launches", headings(columns), "estimate", "if full");
+  std::string advice_for_all;
+  bool is_too_small = false;
+  for (std::size_t i = 0; i < profile.kernels.size(); ++i) {
     const KernelProfile& kernel = profile.kernels[i];
-    text += row(short_name(kernel.name), amount(kernel.launches), cells(columns, kernel.counts),
-                support::duration(seconds[i]));
+    const Advice advice = advise(profile, i, multiprocessors);
+    table += row(short_name(kernel.name), amount(kernel.launches), cells(columns, kernel.counts),
+                 support::duration(advice.seconds), support::duration(advice.seconds_if_full));
+    advice_for_all += '\n' + advice_text(kernel, advice);
+    is_too_small |= advice.leaves_card_idle;
   }
   std::string legend;
-  for (const Column& column : columns)
-    legend += fmt::format("{}: {}. ", column.heading, column.meaning);
-  return text + paragraph(fmt::format("{}estimate: by a model of an H100 with {} multiprocessors.",
-                                      legend, multiprocessors));
+  for (const Column& column : columns) legend += fmt::format("{}: {}. ", column.heading, column.meaning);
+  table += paragraph(fmt::format("{}estimate: by a model of an H100 with {} multiprocessors. if full: its share of a card that is kept full of such work.", legend, multiprocessors));
+  if (is_too_small) {
+    table += paragraph("This input leaves the card nearly empty, which can reverse the order of two kernels. For a large input, rank them by `if full`.");
+  }
+  return table + advice_for_all;
 }
 
 std::string count_headings() {

@@ -72,7 +72,7 @@ class DefUse {
 
   std::uint32_t pc_of(std::uint32_t instruction) const { return pcs_[instruction - first_]; }
   /// Counts a step of an analysis. Once they have taken too many, for a huge function, they stop.
-  bool may_go_on() { return ++steps_ < max_steps; }
+  bool may_go_on(std::uint64_t steps = 1) { return (steps_ += steps) < max_steps; }
 
   std::vector<std::vector<std::uint32_t>> readers;
   std::vector<std::vector<std::uint32_t>> writers;

@@ -40,7 +40,7 @@ void Block::start(std::uint64_t index, std::uint32_t multiprocessor, std::uint64
   position_ = position_in(grid_.launch.grid, index);
   multiprocessor_ = multiprocessor;
   alive_ = grid_.threads_per_block;
-  end_cycle_ = cycle;
+  start_cycle_ = end_cycle_ = cycle;
   for (const int number : EachLane(busy_barriers_)) barriers_[number] = {};
   busy_barriers_ = 0;
   exits_.clear();

@@ -40,7 +40,8 @@ Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch
              memory.checks_quota(), screen ? &*screen : nullptr),
       blocks_(launch.grid.count()),
       budget_(run.budget) {
-  parameters.base = window::parameters;
+  timing_.block_slots = run.block_slots;
+ parameters.base = window::parameters;
   parameters.bytes = run.arguments.size();
   parameters.data = run.arguments.data();
   parameters.space = Space::constant;
@@ -85,11 +86,12 @@ LaunchReport Grid::run() {
   report.block = launch.block;
   report.footprint = trail.finish();
   report.footprint.has_fences = happens_before.has_released();
-  report.lost_prints = lost_prints;
+  report.footprint.has_system_scope = kernel.habits.has_system_scope;
+ report.lost_prints = lost_prints;
   report.used_heap = used_heap;
   report.print_source = source_line(kernel.lines, print_line);
   report.output = std::move(output);
-  report.timing.path_cycles = end_cycle_;
+  report.timing = timing_;
 
   counter.finish(report);
   return report;
@@ -154,7 +156,9 @@ void Grid::give_turn(std::size_t& position, Round& round) {
     return;
   }
   ++finished_;
-  end_cycle_ = std::max(end_cycle_, block.end_cycle());
+  timing_.path_cycles = std::max(timing_.path_cycles, block.end_cycle());
+  timing_.block_cycles += block.end_cycle() - block.start_cycle();
+  timing_.longest_block = std::max(timing_.longest_block, block.end_cycle() - block.start_cycle());
   free_slots_.emplace(block.end_cycle(), block.multiprocessor());
   spare_.push_back(std::move(running_[position]));
   running_.erase(running_.begin() + static_cast<std::ptrdiff_t>(position));

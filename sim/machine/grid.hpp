@@ -141,7 +141,7 @@ class Grid {
   std::vector<std::unique_ptr<Block>> running_;
   std::vector<std::unique_ptr<Block>> spare_;
   std::priority_queue<BlockSlot, std::vector<BlockSlot>, std::greater<>> free_slots_;
-  std::uint64_t end_cycle_ = 0;
+  Timing timing_;
   std::uint64_t executed_ = 0;
   std::uint64_t executed_at_last_exit_ = 0;
   std::uint64_t cooperating_ = 1;  ///< How many blocks share the budget between exits.

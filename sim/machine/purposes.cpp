@@ -62,6 +62,13 @@ class Classifier {
     });
   }
 
+  bool comes_after(std::uint32_t later, std::uint32_t earlier) {
+    const std::uint32_t from = def_use_.pc_of(earlier);
+    const std::uint32_t to = def_use_.pc_of(later);
+    if (from == to && later > earlier) return true;
+ return def_use_.may_go_on(kernel_.basic_blocks.size()) && can_reach(kernel_, from, to);
+  }
+
   /// Adds all between a branch and its reconvergence point.
   void add_arms(std::uint32_t branch, std::set<std::uint32_t>& controlled) {
     const std::uint32_t from = def_use_.pc_of(branch);
@@ -114,14 +121,20 @@ class Classifier {
     const bool moves_on =
         base.is_register() && std::ranges::any_of(def_use_.writers[base.row], is_controlled);
     const bool is_ticket = access.is_ticket && !access.is_idle;
-    access.spins = is_controlled(index) && !moves_on && !is_ticket;
+    const bool has_barrier = std::ranges::any_of(by_control, [&](std::uint32_t other) { return code_[other].flow == Flow::barrier; });
+    access.spins = is_controlled(index) && !moves_on && !is_ticket && !(has_barrier && access.scope == Scope::none);
 
     const bool only_reads = access.kind == Access::load || access.is_idle;
     for (const std::uint32_t other : at_place_[place_of(code_[index])]) {
       const bool depends = dependents.by_value.contains(other) || is_controlled(other);
       if (!def_use_.may_go_on() || !only_reads || !depends || !writes(code_[other])) continue;
+      if (!comes_after(other, index)) continue;
       access.peeks = true;
-      code_[other].access.is_update |= code_[other].access.kind == Access::store;
+      Access& write = code_[other].access;
+      const bool is_computed = dependents.by_value.contains(other) && !is_controlled(other);
+      if (write.kind != Access::store && !(write.is_exchange && is_computed)) continue;
+      write.is_update = true;
+      write.is_guess = access.scope != Scope::none && !access.is_volatile && !dependents.by_value.contains(other);
     }
     if (!access.is_sync_read) return;
 
@@ -134,14 +147,10 @@ class Classifier {
     // A word that is its own flag decides whether to read again, or what to read next.
     const bool guards_a_read = std::ranges::any_of(
         by_control, [&](std::uint32_t other) { return code_[other].access.is_sync_read; });
-    const bool is_checked_by_atomic =
-        access.is_cas_expected || (access.peeks && any_at_place_of(index, [](const auto& other) {
-                                     return other.access.kind == Access::atomic;
-                                   }));
-    access.is_data = only_reads && !guards_a_read && !is_checked_by_atomic;
+    access.is_data = only_reads && !guards_a_read && !access.is_cas_expected && !access.peeks;
   }
 
-  const DecodedKernel& kernel_;
+const DecodedKernel& kernel_;
   std::vector<Instruction>& code_;
   DefUse def_use_;
   std::vector<std::uint32_t> accesses_;

@@ -130,7 +130,7 @@ HazardKey Hazards::race(const Race& race, const Segment& segment, std::uint64_t 
                   race.wrote ? "writes" : "reads"),
       std::string(advice_for(race.cure)));
   found_.back().cure = race.cure;
-  found_.back().is_note = race.cure == Cure::acquire_after_ticket;
+  found_.back().is_note = is_optional(race.cure);
   return key;
 }
 

@@ -29,21 +29,13 @@ std::uint64_t first_line(const Request& request) {
   return (request.segment->physical_base / line_bytes) + (request.start / line_bytes);
 }
 
-/// Shared memory is cut out of L1, in one of these sizes.
-std::uint32_t carve_out(std::uint64_t shared_bytes) {
-  for (const std::uint32_t kib : {8, 16, 32, 64, 100, 132, 164, 196}) {
-    if (shared_bytes <= kib * 1024ULL) return kib * 1024;
-  }
-  return limits::shared_bytes_per_multiprocessor;
-}
-
 }  // namespace
 
 void MemoryHierarchy::start_launch(const Options& options, bool cold_cache, Crowding crowding) {
   latencies_ = options.latencies;
   l1_.resize(options.multiprocessors);
   for (Cache<L1Line>& l1 : l1_) l1.reset(l1_bytes / line_bytes / 2);
-  l1_lines_per_warp_ = (l1_bytes - carve_out(crowding.shared_bytes)) / line_bytes / crowding.warps;
+  l1_lines_per_warp_ = (l1_bytes - crowding.shared_bytes) / line_bytes / crowding.warps;
   if (cold_cache || l2_bytes_ != options.l2_bytes || l2_bytes_ == 0) {
     l2_.reset(std::bit_floor(std::max<std::uint32_t>(options.l2_bytes / line_bytes, 1)));
   }

@@ -12,7 +12,8 @@ enum class Distance : std::uint8_t { ordered, lanes, warps, blocks };
 
 /// What mends a race. Where one pair of lines races in several ways, the last of these holds.
 enum class Cure : std::uint8_t {
-  acquire_after_ticket,  ///< Only a note: NVIDIA's own programming guide leaves this acquire out.
+  acquire_after_ticket,
+ compare_and_swap,  ///< Only a note: NVIDIA's own programming guide leaves this acquire out.
   syncwarp,
   syncthreads,
   own_place,
@@ -38,5 +39,8 @@ struct RaceFacts {
 Cure cure_for(const RaceFacts& race);
 
 std::string_view advice_for(Cure cure);
+
+/// Whether right programs go without it, so that the race is a note.
+constexpr bool is_optional(Cure cure) { return cure <= Cure::compare_and_swap; }
 
 }  // namespace sim::machine

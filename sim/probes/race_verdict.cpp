@@ -47,7 +47,9 @@ bool RaceCheck::examine(const AccessRecord& earlier, std::uint64_t cell, int lan
   const BlockSync& block = *warp_.block;
   const Signals::Signal* signal =
       block.signals.before(address_of(cell), earlier.thread / block.threads, earlier.access());
-  const bool is_handed_over = signal != nullptr;
+  // A counter that is updated after the flag is not what the flag hands over.
+  const bool is_handed_over = signal != nullptr && !(both_atomic && theirs.kind == Access::atomic && earlier.access() > signal->set_by);
+  if (theirs.kind == Access::atomic && !is_atomic && writes && block.signals.has_read(address_of(cell), earlier.time)) return false;
   const bool was_released =
       covers(warp_.observed.device_scope, earlier) || covers(warp_.observed.block_scope, earlier);
   if (is_atomic && was_released && !is_update && !is_data) return false;
@@ -62,6 +64,7 @@ bool RaceCheck::examine(const AccessRecord& earlier, std::uint64_t cell, int lan
   if (is_atomic && was_released && is_handed_over && signal->is_ticket) {
     cure = Cure::acquire_after_ticket;
   }
+  if (both_atomic && is_update && (!access_.is_update || access_.is_guess) && (!theirs.is_update || theirs.is_guess)) cure = Cure::compare_and_swap;
   const Site other{distance == Distance::blocks ? earlier.thread / block.threads : block.index,
                    earlier.thread % block.threads, theirs.line};
   report({site_of(warp_, request_, lane), writes, other, wrote, cure}, earlier, cell, lane);
@@ -73,7 +76,7 @@ void RaceCheck::report(const Race& race, const AccessRecord& earlier, std::uint6
   const std::uint64_t offset = cell << shadow_.cell_shift;
   const std::uint32_t cell_bytes = 1U << shadow_.cell_shift;
   const HazardKey key = checks_.hazards_.race(race, *request_.segment, offset);
-  if (race.cure == Cure::acquire_after_ticket) return;
+  if (is_optional(race.cure)) return;
   Doubts& doubts = checks_.doubts_;
   if (race.writes && race.wrote) {
     doubts.confirm(key);

@@ -14,6 +14,7 @@ struct Kernel {
   KernelInfo info;
   std::uint32_t registers = 0;  ///< Per thread. 0 if the program has no machine code.
   std::uint32_t max_dynamic_shared_bytes = 0;
+  int percent_shared = -1;  ///< Its preferred split of L1 and shared memory, if it has one.
 };
 
 /// The kernel behind a host function's address. Its source file's PTX is loaded on first use.

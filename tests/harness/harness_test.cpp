@@ -70,7 +70,7 @@ TEST_CASE("a slow step is skipped unless it is the last, and a wrong one fails t
   const Options options;
   const Agenda agenda = make_agenda(chapter, options);
   Runner runner(agenda, options);
-  Answers answers(agenda, options);
+  Answers answers(chapter, agenda, options);
   std::vector<Verdict> verdicts;
   for (const Row* row : agenda.distinct_rows()) {
     const Section outcome = runner.run(*row);

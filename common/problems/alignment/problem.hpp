@@ -10,6 +10,9 @@
 /// The score of the best local alignment of two sequences (chapter 07).
 namespace alignment {
 
+/// Roughly, for telling how long the simulator will take.
+constexpr double instructions_per_cell = 30;
+
 constexpr harness::StepMaker<AlignJob> step{"alignment/main.cu.in"};
 
 /// A GPU step that is itself checked against the CPU at smaller sizes.

@@ -1,11 +1,13 @@
 #include "gpu/scratch_scope.hpp"
 #include "problems/alignment/problem.hpp"
 #include "problems/exact_workload.hpp"
+#include "sim/runtime/session.hpp"
 
 namespace alignment {
 namespace {
 
 constexpr double most_cells_for_cpu = 1e10;
+constexpr double cpu_cells_per_second = 2e9;
 
 class Workload : public problems::ExactWorkload<AlignJob, int> {
  public:
@@ -13,7 +15,9 @@ class Workload : public problems::ExactWorkload<AlignJob, int> {
       : ExactWorkload("pair"), a_(upper_case(pair.a)), b_(upper_case(pair.b)) {
     // A judge launches once per anti-diagonal, which the CPU beats while those are short.
     const bool too_large = cells() > most_cells_for_cpu && std::min(a_.size(), b_.size()) > 8192;
-    score_ = judge && too_large ? ask(judge) : reference(pair.a, pair.b);
+    const bool asks = judge && too_large && !sim::simulating();
+ if (too_large && !asks) fmt::print(stderr, "working out the right answer on the CPU, which takes an estimated {:.0f} s\n", cells() / cpu_cells_per_second);
+ score_ = asks ? ask(judge) : reference(pair.a, pair.b);
     expect({score_});
   }
 
@@ -22,7 +26,7 @@ class Workload : public problems::ExactWorkload<AlignJob, int> {
     return fmt::format("{} by {} letters, best score {}", fmt::group_digits(a_.size()),
                        fmt::group_digits(b_.size()), score_);
   }
-  harness::Work work() const override { return {cells(), "cells", 30}; }
+  harness::Work work() const override { return {cells(), "cells", instructions_per_cell}; }
   void run_limit() const override { limit(job()); }
   std::string answer() const override { return fmt::format("{}\n", host_answer()[0]); }
 

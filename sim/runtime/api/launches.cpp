@@ -53,9 +53,13 @@ std::uint32_t blocks_per_multiprocessor(const Kernel& kernel, std::uint64_t thre
                                         std::size_t dynamic_shared_bytes) {
   if (threads > kernel.info.max_threads) return 0;
   if (dynamic_shared_bytes > kernel.max_dynamic_shared_bytes) return 0;
-  return std::min<std::uint32_t>(
-      resident_blocks(threads, kernel.info.static_shared_bytes + dynamic_shared_bytes),
-      threads_with_registers(kernel) / ((threads + 31) / 32 * 32));
+  const std::size_t shared_bytes = kernel.info.static_shared_bytes + dynamic_shared_bytes;
+  const std::uint32_t blocks = std::min<std::uint32_t>(resident_blocks(threads, shared_bytes),
+                                 threads_with_registers(kernel) / ((threads + 31) / 32 * 32));
+  if (kernel.percent_shared < 0) return blocks;
+  const std::size_t each = shared_bytes + limits::reserved_shared_bytes_per_block;
+  const std::size_t preferred = std::size_t{limits::shared_bytes_per_multiprocessor} * kernel.percent_shared / 100;
+  return std::min<std::uint32_t>(blocks, carve_out(std::max(each, preferred)) / each);
 }
 
 std::string as_written(const Kernel& kernel, const Launch& launch) {
@@ -217,7 +221,7 @@ SIMULATED(cudaFuncGetAttributes)(cudaFuncAttributes* attributes, const void* fun
   attributes->numRegs = static_cast<int>(kernel.registers);
   attributes->ptxVersion = attributes->binaryVersion = static_cast<int>(kernel.info.target);
   attributes->maxDynamicSharedSizeBytes = static_cast<int>(kernel.max_dynamic_shared_bytes);
-  attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+  attributes->preferredShmemCarveout = kernel.percent_shared;
 }
 
 SIMULATED(cudaFuncSetAttribute)(const void* function, cudaFuncAttribute attribute, int value) {
@@ -229,6 +233,7 @@ SIMULATED(cudaFuncSetAttribute)(const void* function, cudaFuncAttribute attribut
     kernel.max_dynamic_shared_bytes = value;
   } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
     require(value >= cudaSharedmemCarveoutDefault && value <= 100, "The value is a percentage.");
+ kernel.percent_shared = value;
   } else {
     unsupported("cudaFuncSetAttribute for clusters");
   }

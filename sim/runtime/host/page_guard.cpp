@@ -9,8 +9,8 @@
 namespace sim::runtime {
 namespace {
 
-/// Each takes a few system calls per launch, and a process may have only so many mappings.
-constexpr std::size_t most_watches = 1024;
+/// Each takes a few system calls per launch.
+constexpr std::size_t most_watches = 64;
 
 void protect(Region pages, int allowed) {
   if (pages.bytes > 0) mprotect(pointer_to(pages.address), pages.bytes, allowed);

@@ -58,6 +58,38 @@ __global__ void count(int* out) {
 MISTAKE(volatile_update, "race", "Make it one atomic") { return RUN(count, 64, 1) == 64; }
 
 template <bool cured>
+__global__ void clear_and_count(int* out) {
+  __shared__ int total;
+  if (threadIdx.x == 0) total = 0;  // cleared_without_barrier
+  if (cured) __syncthreads();
+  atomicAdd(&total, 1);  // cleared_without_barrier
+  __syncthreads();
+  out[threadIdx.x] = total;
+}
+MISTAKE(cleared_without_barrier, "race", "put __syncthreads()") { return RUN(clear_and_count, 1, 64) == 64; }
+
+__global__ void clear_and_add(int* out, bool clears, bool adds) {
+  if (clears && thread_index() == 0) *out = 0;  // cleared_by_first_block
+  __syncthreads();
+  if (adds) atomicAdd(out, 1);  // cleared_by_first_block
+}
+MISTAKE(cleared_by_first_block, "race", "in a second launch") {
+  const Ints out(1);
+  clear_and_add<<<4, 64>>>(out, true, !cured);
+  if (cured) clear_and_add<<<4, 64>>>(out, false, true);
+  return out.at(0) == 256;
+}
+
+template <bool cured>
+__global__ void tell_all(int* out) {
+  __shared__ int value;
+  if (threadIdx.x == 0) value = out[100] + 3;
+  if (cured) __syncthreads();
+  out[threadIdx.x] = value;
+}
+MISTAKE(broadcast_without_barrier, "race", "put __syncthreads()") { return RUN(tell_all, 1, 64) == 3; }
+
+template <bool cured>
 __global__ void count_in_scope(int* out) {
   cured ? atomicAdd(out, 1) : atomicAdd_block(out, 1);  // scope_too_narrow
 }

@@ -2,7 +2,7 @@
 # runs on both.
 warploops_add_test(sim_programs
   SOURCES cooperation_test.cu fusion_test.cu instructions_test.cu language_test.cu
-          libraries_test.cu ../runtime/calls_test.cu
+          libraries_test.cu lock_free_test.cu ../runtime/calls_test.cu
   LIBRARIES warploops_gpu warploops_sim_runtime MAY_SKIP h100 registers)
 target_compile_definitions(test_sim_programs PRIVATE
   H100_DIGESTS="${CMAKE_CURRENT_SOURCE_DIR}/h100_digests.txt")
