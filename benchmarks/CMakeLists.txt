@@ -28,3 +28,13 @@ target_link_libraries(bench_nsight PRIVATE warploops_support nlohmann_json::nloh
 get_property(chapters GLOBAL PROPERTY WARPLOOPS_CHAPTERS)
 add_dependencies(bench_nsight ${chapters})
 target_compile_options(bench_nsight PRIVATE -O0) # It only waits, and JSON is slow to optimise.
+
+add_executable(textbook_on_gpu textbook/main.cu)
+add_executable(bench_textbook textbook.cpp)
+target_link_libraries(bench_textbook PRIVATE
+  warploops_support CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(bench_textbook PRIVATE
+  COURSE_SIM="$<TARGET_FILE:warploops_sim>" ON_GPU="$<TARGET_FILE:textbook_on_gpu>"
+  KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/textbook/main.cu")
+add_dependencies(bench_textbook warploops_sim textbook_on_gpu)
+target_compile_options(bench_textbook PRIVATE -O0)

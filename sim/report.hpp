@@ -147,7 +147,7 @@ struct Footprint {
 
   bool has_system_scope = false;  ///< Some of those are meant for the host too.
 
- static constexpr bool writes(std::size_t use) { return use % 2 == 1; }
+  static constexpr bool writes(std::size_t use) { return use % 2 == 1; }
   static constexpr bool is_atomic(std::size_t use) { return use >= read_atomically; }
   bool operator==(const Footprint&) const = default;
 };
@@ -202,8 +202,9 @@ struct Work {
   std::uint64_t l2_ticks = 0;              ///< Tenths of a cycle on its link to L2.
 
   Work& operator+=(const Work& other) {
-    for (const auto field : {&Work::blocks, &Work::instructions, &Work::integer_instructions, &Work::double_instructions,
-                             &Work::special_instructions, &Work::shared_passes, &Work::l1_passes, &Work::l2_ticks}) {
+    for (const auto field : {&Work::blocks, &Work::instructions, &Work::integer_instructions,
+                             &Work::double_instructions, &Work::special_instructions,
+                             &Work::shared_passes, &Work::l1_passes, &Work::l2_ticks}) {
       this->*field += other.*field;
     }
     return *this;
@@ -216,10 +217,10 @@ struct Timing {
   /// clock that waits for operands (see `Latencies`), for barriers and for the flags that it reads.
   /// A block starts when a slot on a multiprocessor falls free.
   std::uint64_t path_cycles = 0;
-  std::uint64_t dram_sectors = 0;     ///< Sectors that missed L2. One that comes alone counts more.
-  std::uint64_t hottest_atomic = 0;   ///< The most atomics that took turns at one slice of L2.
-  std::uint64_t block_slots = 0;  ///< How many such blocks the machine can run at once.
-  std::uint64_t block_cycles = 0;  ///< From each block's start to its end, added up.
+  std::uint64_t dram_sectors = 0;    ///< Sectors that missed L2. One that comes alone counts more.
+  std::uint64_t hottest_atomic = 0;  ///< The most atomics that took turns at one slice of L2.
+  std::uint64_t block_slots = 0;     ///< How many such blocks the machine can run at once.
+  std::uint64_t block_cycles = 0;    ///< From each block's start to its end, added up.
   std::uint64_t longest_block = 0;
   std::vector<Work> multiprocessors;  ///< One entry each.
 };
@@ -229,8 +230,8 @@ struct LaunchReport {
   std::string kernel;  ///< The name in the PTX, still mangled.
   Dim3 grid;
   Dim3 block;
- SourceLine launched_at;  ///< The runtime fills it in, for `./course sim`.
- Counts counts;
+  SourceLine launched_at;  ///< The runtime fills it in, for `./course sim`.
+  Counts counts;
   std::vector<LineCounts> lines;  ///< Each line that ran, once.
   std::vector<Hazard> hazards;
   std::vector<Hazard> notes;

@@ -16,6 +16,8 @@ struct Program {
 inline std::vector<Program> programs;
 inline std::vector<void*> allocations;
 inline bool is_simulated = false;
+inline double event_seconds = 0;
+inline double processor_seconds = 0;
 
 #define PROGRAM(set, name)                                                                 \
   static void run_##name();                                                                \
@@ -59,7 +61,7 @@ __global__ void empty_the_cache(const int4* memory, int* never) {
   if (memory[thread_index()].x == 1) *never = 1;
 }
 
-/// Prints the seconds between events around the launch, and the processor's seconds for it. A card
+/// Finds the seconds between events around the launch, and the processor's seconds for it. A card
 /// gives the median of 15, each with an empty L2 cache.
 template <class Launch>
 void measure(Launch launch) {
@@ -80,7 +82,7 @@ void measure(Launch launch) {
     cudaEventSynchronize(stop);
     cudaEventElapsedTime(&milliseconds, start, stop);
   }
-  const double processor = static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC;
+  processor_seconds = static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC;
   std::sort(times.begin(), times.end());
-  std::printf(" %g %g", times[times.size() / 2] / 1e3, processor);
+  event_seconds = times[times.size() / 2] / 1e3;
 }

@@ -8,13 +8,16 @@
 
 int main(int argc, char** argv) {
   cudaDeviceProp card{};
-  cudaGetDeviceProperties(&card, 0);
+  if (cudaGetDeviceProperties(&card, 0) != cudaSuccess) {
+    std::puts("this needs a GPU, or the simulator");
+    return 1;
+  }
   is_simulated = std::string(card.name) == "warploops simulator";
   for (const Program& program : programs) {
     if (argc > 1 && program.name.rfind(argv[1], 0) != 0) continue;
-    std::printf("%s", program.name.c_str());
     program.run();
-    std::printf("\n");
+    std::printf("%s %g %g\n", program.name.c_str(), event_seconds, processor_seconds);
+    std::fflush(stdout);
     for (; !allocations.empty(); allocations.pop_back()) cudaFree(allocations.back());
   }
   return cudaDeviceSynchronize() == cudaSuccess && cudaGetLastError() == cudaSuccess ? 0 : 1;

@@ -14,6 +14,7 @@ namespace harness {
 
 std::string Answers::add(const Row& row, const Section& outcome) {
   outcomes_.insert_or_assign(row.name, outcome);
+  if (outcome.results.front().verdict == Verdict::wrong) failures_.push_back(row.name);
   const auto has_run = [&](const Row& other) { return outcomes_.contains(other.name); };
   std::string text;
   while (answered_ < agenda_.items.size() &&
@@ -47,7 +48,7 @@ std::string Answers::answer(const Item& item) const {
   if (notice.empty()) notice = room_left(table);
   if (notice.empty()) notice = "No step that is meant to be right was timed.";
   if (const std::string card = recorded_.objection(*item.question, table); !card.empty()) {
-    notice += " The model is off here. Measured on an H100, at full size: " + card;
+    notice += " The model does not show this well. Measured on an H100, at full size: " + card;
   }
   return format_table(item.question->text, table, notice, sim::simulating()) + pictures;
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "harness/agenda.hpp"
 #include "harness/recorded.hpp"
@@ -12,13 +13,17 @@ namespace harness {
 /// Gathers the rows' results, in any order, into a table for each question.
 class Answers {
  public:
-  Answers(const Chapter& chapter, const Agenda& agenda, const Options& options) : agenda_(agenda), options_(options), recorded_(chapter, options) {}
+  Answers(const Chapter& chapter, const Agenda& agenda, const Options& options)
+      : agenda_(agenda), options_(options), recorded_(chapter, options) {}
 
   /// Returns the text of the questions that this row completes.
   std::string add(const Row& row, const Section& outcome);
 
   /// All the text so far.
   const std::string& text() const { return text_; }
+
+  /// The names of the rows that were wrong.
+  const std::vector<std::string>& failures() const { return failures_; }
 
   /// What `--lane-map-svg` gets.
   std::string lane_map_picture() const;
@@ -29,10 +34,11 @@ class Answers {
 
   const Agenda& agenda_;
   const Options& options_;
- Recorded recorded_;
+  Recorded recorded_;
   std::map<std::string, Section> outcomes_;  // By row.
   std::size_t answered_ = 0;
   std::string text_;
+  std::vector<std::string> failures_;
 };
 
 }  // namespace harness

@@ -34,16 +34,19 @@ void require_fit(int size, const Footprint& footprint) {
   }
   const double needed = items(size, footprint) * footprint.least_bytes;
   if (needed > free_bytes()) {
-    throw std::invalid_argument(
-        fmt::format("a size of {} needs {:.1f} GB; the device has {:.1f} free, enough for a size of {:.0f}", size, needed * 1e-9,
- free_bytes() * 1e-9, std::pow(0.75 * free_bytes() / footprint.most_bytes, footprint.squared ? 0.5 : 1)));
+    throw std::invalid_argument(fmt::format(
+        "a size of {} needs {:.1f} GB; the device has {:.1f} free, enough for a size of {:.0f}",
+        size, needed * 1e-9, free_bytes() * 1e-9,
+        std::pow(0.75 * free_bytes() / footprint.most_bytes, footprint.squared ? 0.5 : 1)));
   }
 }
 
 void require_patience(double warp_instructions, const std::string& what_would_do) {
   constexpr double per_hour = 50e6 * 3600;
   if (!sim::simulating() || warp_instructions < per_hour) return;
-  throw std::invalid_argument(fmt::format("on the simulator a step would take an estimated {:.0f} hours. Use a GPU, or {}", std::ceil(warp_instructions / per_hour), what_would_do));
+  throw std::invalid_argument(
+      fmt::format("on the simulator a step would take an estimated {:.0f} hours. Use a GPU, or {}",
+                  std::ceil(warp_instructions / per_hour), what_would_do));
 }
 
 int choose_size(const Options& options, Size size, const Footprint& footprint) {
@@ -52,7 +55,7 @@ int choose_size(const Options& options, Size size, const Footprint& footprint) {
     return *options.size;
   }
   if (options.as_recorded) return size.gpu;
- const double room = 0.75 * free_bytes();  // The stopwatch and cuBLAS need some too.
+  const double room = 0.75 * free_bytes();  // The stopwatch and cuBLAS need some too.
   int chosen = sim::simulating() ? size.simulator : size.gpu;
   while (items(chosen, footprint) * footprint.most_bytes > room) chosen /= 2;
   return chosen;

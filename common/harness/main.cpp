@@ -9,6 +9,7 @@
 #include "harness/answers.hpp"
 #include "harness/benchmarks.hpp"
 #include "harness/runner.hpp"
+#include "harness/workers.hpp"
 #include "sim/runtime/session.hpp"
 #include "support/text_file.hpp"
 
@@ -63,16 +64,19 @@ int run(const Chapter& chapter, const Options& options) {
              sim::simulating() ? simulator_legend : "");
   std::fflush(console);
 
+  Workers workers(agenda, options);
   Runner runner(agenda, options);
+
   Answers answers(chapter, agenda, options);
   const std::string report = run_benchmarks(agenda, options, [&](const Row& row) {
-    const Section outcome = runner.run(row);
+    const Section outcome = workers.empty() ? runner.run(row) : workers.outcome_of(row);
+
     const std::string tables = answers.add(row, outcome);
     if (options.format == "console") std::cout << tables << std::flush;
     return outcome;
   });
-  if (!runner.failures().empty()) {
-    fmt::print(stderr, "\nerror: wrong answer from {}\n", fmt::join(runner.failures(), ", "));
+  if (!answers.failures().empty()) {
+    fmt::print(stderr, "\nerror: wrong answer from {}\n", fmt::join(answers.failures(), ", "));
     return EXIT_FAILURE;
   }
   // Files come last, so a run that fails leaves them as they were.

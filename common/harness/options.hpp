@@ -19,7 +19,7 @@ struct Options {
   std::optional<int> size;
   std::uint32_t seed = 1;
   bool sweep = false;
- bool as_recorded = false;  ///< Not a flag: asks for the sizes that an H100 gets.
+  bool as_recorded = false;  ///< Not a flag: asks for the sizes that an H100 gets.
   std::vector<std::filesystem::path> inputs;
   std::filesystem::path output;
 

@@ -17,7 +17,8 @@ Recorded::Recorded(const Chapter& chapter, const Options& options) : options_(op
   if (!sim::simulating() || !is_default || !std::filesystem::exists(file)) return;
   const auto report = nlohmann::json::parse(support::read_file(file));
   for (const nlohmann::json& row : report.at("benchmarks")) {
-    if (row.at("real_time") > 0) seconds_[row.at("name")] = row.at("real_time").get<double>() * 1e-6;
+    if (row.at("real_time") > 0)
+      seconds_[row.at("name")] = row.at("real_time").get<double>() * 1e-6;
   }
 }
 
@@ -29,11 +30,13 @@ std::string Recorded::objection(const Question& question, Table estimates) const
   const Cases large = question.inputs.cases(on_card);
   const std::string estimated = question.notice(estimates);
   for (Section& section : estimates) {
-    const Case& input = large.at(std::ranges::find(small, section.name, &Case::name) - small.begin());
+    const Case& input =
+        large.at(std::ranges::find(small, section.name, &Case::name) - small.begin());
     for (Result& result : section.results) {
       if (!result.time) continue;
       const auto recorded = seconds_.find(result.step + '/' + input.name);
-      result.time = recorded == seconds_.end() ? std::nullopt : std::optional(Time{recorded->second});
+      result.time =
+          recorded == seconds_.end() ? std::nullopt : std::optional(Time{recorded->second});
     }
   }
   const std::string measured = question.notice(estimates);

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "harness/agenda.hpp"
 #include "harness/result.hpp"
@@ -17,9 +16,6 @@ class Runner {
   /// The row's input, with its one result.
   Section run(const Row& row);
 
-  /// The names of the rows that were wrong.
-  const std::vector<std::string>& failures() const { return failures_; }
-
   /// What `--output` gets.
   const std::string& answer() const { return answer_; }
 
@@ -28,7 +24,7 @@ class Runner {
   const Options& options_;
   std::string loaded_case_;
   std::unique_ptr<Workload> workload_;  // Only one at a time: they fill the card.
-  std::vector<std::string> failures_;
+
   std::string answer_;
 };
 

@@ -52,7 +52,8 @@ void show(const std::string& device, Run original, Run yours, harness::Role role
 void show_advice(const harness::Result& yours, std::uint32_t multiprocessors) {
   if (yours.verdict != Verdict::right || !yours.profile || yours.profile->kernels.empty()) return;
   const sim::KernelProfile* kernel = yours.profile->busiest_kernel();
-  const sim::Advice advice = sim::advise(*yours.profile, kernel - yours.profile->kernels.data(), multiprocessors);
+  const sim::Advice advice =
+      sim::advise(*yours.profile, kernel - yours.profile->kernels.data(), multiprocessors);
   fmt::print("\n{}", sim::advice_text(*kernel, advice));
 }
 
@@ -85,7 +86,7 @@ Verdict compare(const Copy& original, harness::Role role, const fs::path& file,
   show(fmt::format("{}, on the simulator: an H100 cut down to {} SMs. Times are estimates.",
                    sim::display_path(file), multiprocessors),
        theirs, yours, role, small_size);
- show_advice(yours.result, multiprocessors);
+  show_advice(yours.result, multiprocessors);
 
   // What is wrong on the simulator stays off the card, which it might hang.
   if (!has_gpu || yours.result.verdict == Verdict::wrong) return yours.result.verdict;

@@ -77,7 +77,7 @@ std::string progress_of(const Lab& lab) {
   if (!exists(file) || code_of(source) == code_of(source_of(info(lab).starter)))
     return "          not started";
   keep_costs_current(lab, the_sandbox());
- if (const auto line = recall(lab, source)) return *line;
+  if (const auto line = recall(lab, source)) return *line;
   return remember(lab, source, mark(lab, file, public_seed, info(lab).weights, the_sandbox()));
 }
 
@@ -85,7 +85,7 @@ std::string progress_of(const Lab& lab) {
 
 int check(const Lab& lab, CheckOptions options) {
   keep_costs_current(lab, the_sandbox());
- if (options.file.empty()) options.file = start_work(lab);
+  if (options.file.empty()) options.file = start_work(lab);
   while (true) {
     const std::string source = source_of(options.file);
     const bool passed = check_once(lab, options, source);

@@ -81,7 +81,8 @@ std::string blame(const sim::Profile& profile, Metric metric) {
   std::string text = launch_text(profile, *kernel);
   const sim::Advice advice = sim::advise(profile, kernel - profile.kernels.data(), multiprocessors);
   // A count that is over its budget has a line to blame, even where it costs no time.
-  if (metric != Metric::launches && (metric != Metric::time || advice.findings.empty())) text += costliest_line_text(*kernel, metric);
+  if (metric != Metric::launches && (metric != Metric::time || advice.findings.empty()))
+    text += costliest_line_text(*kernel, metric);
   text += sim::advice_text(*kernel, advice);
   return advice.blames_lanes() ? text + "\n" + sim::lane_map_text(*kernel) : text;
 }
@@ -108,8 +109,11 @@ void write_costs(const Lab& lab, Costs costs) {
 
 void keep_costs_current(const Lab& lab, const sandbox::Sandbox& sandbox) {
   Costs costs = read_costs(lab);
-  if (costs.empty() || costs[model_entry]["version"] == sim::time_model_version || !exists(lab.info.solution)) return;
-  fmt::print(stderr, "{} is from another version of the time model, so it is recorded anew.\n", sim::display_path(lab.info.recorded));
+  if (costs.empty() || costs[model_entry]["version"] == sim::time_model_version ||
+      !exists(lab.info.solution))
+    return;
+  fmt::print(stderr, "{} is from another version of the time model, so it is recorded anew.\n",
+             sim::display_path(lab.info.recorded));
   write_costs(lab, measure_solution(lab, sandbox));
 }
 

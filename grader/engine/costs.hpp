@@ -19,7 +19,8 @@ double cost_of(const sim::Profile& profile, Metric metric);
 /// A cost with its unit, if it has one.
 std::string cost_text(double cost, Metric metric);
 
-/// Where most of a cost comes from: the launches, the advice, and a lane map if lanes are the cause.
+/// Where most of a cost comes from: the launches, the advice, and a lane map if lanes are the
+/// cause.
 std::string blame(const sim::Profile& profile, Metric metric);
 
 /// What the solution cost, by the name of the workload and then of the metric.

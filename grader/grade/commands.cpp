@@ -1,5 +1,5 @@
-#include "grader/engine/costs.hpp"
 #include "grader/grade/commands.hpp"
+#include "grader/engine/costs.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -81,7 +81,7 @@ int run_batch(Plan& plan, const Options& options, const fs::path& saved) {
       .conditions =
           [&](const Entry& entry) {
             const marking::Lab& lab = marking::find_lab(entry.lab);
- marking::keep_costs_current(lab, confinement);
+            marking::keep_costs_current(lab, confinement);
             std::string& build = build_for[entry.lab];
             if (build.empty()) build = program + " " + marking::fingerprint(lab, options.seed);
             return Conditions{entry.lab, entry.file->text, options.seed,

@@ -12,7 +12,8 @@ class RunFigures {
   /// Throws if the text is not such a report. `name` is for the message.
   RunFigures(const std::string& report, const std::string& name);
 
-  /// A table of how each count and the estimate have changed: for each kernel of both runs, and in all.
+  /// A table of how each count and the estimate have changed: for each kernel of both runs, and in
+  /// all.
   std::string changes_since(const RunFigures& before) const;
 
  private:

@@ -38,7 +38,7 @@ struct Request {
   Options options = {.multiprocessors = h100_multiprocessors, .latencies = {}, .trace = {}};
   std::string json_file;
   std::string svg_file;
- std::string earlier_report;
+  std::string earlier_report;
   std::string kernel;
   bool lane_map = false;
   bool annotate = false;
@@ -52,8 +52,9 @@ void add_options(CLI::App& app, Request& request) {
       ->check(CLI::ExistingFile.description(""));
   app.add_option("ARGUMENTS", request.arguments, "The program's own, after --");
   app.add_option("--json", request.json_file, "Write counts and hazards to this file");
-  app.add_option("--compare", request.earlier_report, "Show what has changed since this --json report");
- app.add_flag("--annotate", request.annotate, "Show the source beside its counts");
+  app.add_option("--compare", request.earlier_report,
+                 "Show what has changed since this --json report");
+  app.add_flag("--annotate", request.annotate, "Show the source beside its counts");
   app.add_flag("--lane-map", request.lane_map, "Draw a warp's 32 lanes against time");
   app.add_option("--svg", request.svg_file, "Write the busiest kernel's lane map to this file");
   app.add_option("--kernel", request.kernel,
@@ -144,7 +145,8 @@ int simulate(const Request& request) {
   }
   // Read first, since --json may name the same file.
   std::optional<RunFigures> earlier;
-  if (!request.earlier_report.empty()) earlier.emplace(support::read_file(request.earlier_report), request.earlier_report);
+  if (!request.earlier_report.empty())
+    earlier.emplace(support::read_file(request.earlier_report), request.earlier_report);
   const auto [outcome, profile] = build_and_run(request);
 
   if (!request.json_file.empty()) {
@@ -159,7 +161,8 @@ int simulate(const Request& request) {
     if (exit_code == 0) exit_code = trouble;
   }
   if (earlier && !profile.kernels.empty()) {
-    const RunFigures now(report_json(profile, request.options.multiprocessors, outcome), "this run");
+    const RunFigures now(report_json(profile, request.options.multiprocessors, outcome),
+                         "this run");
     fmt::print("{}", now.changes_since(*earlier));
   }
   std::fflush(stdout);

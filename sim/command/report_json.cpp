@@ -79,7 +79,8 @@ std::string report_json(const Profile& profile, std::uint32_t multiprocessors,
                                 {"from_graph", operation.from_graph}},
                                json_of(operation.counts),
                                json_of(estimate(operation, multiprocessors)),
- {{"estimated_seconds_if_full", estimate_if_full(operation.timing, multiprocessors).seconds}}}));
+                               {{"estimated_seconds_if_full",
+                                 estimate_if_full(operation.timing, multiprocessors).seconds}}}));
   }
   Json lines = Json::array();
   for (const KernelProfile& kernel : profile.kernels) {
@@ -91,8 +92,12 @@ std::string report_json(const Profile& profile, std::uint32_t multiprocessors,
   Json advice = Json::array();
   for (std::size_t kernel = 0; kernel < profile.kernels.size(); ++kernel) {
     for (const Finding& finding : advise(profile, kernel, multiprocessors).findings) {
-      advice.push_back(joined({{{"kernel", profile.kernels[kernel].name}, {"kind", name_of(finding.cause)}}, json_of(finding.source),
-         {{"estimated_gain", finding.gain}, {"message", finding.message}, {"lesson", finding.lesson}}}));
+      advice.push_back(
+          joined({{{"kernel", profile.kernels[kernel].name}, {"kind", name_of(finding.cause)}},
+                  json_of(finding.source),
+                  {{"estimated_gain", finding.gain},
+                   {"message", finding.message},
+                   {"lesson", finding.lesson}}}));
     }
   }
 

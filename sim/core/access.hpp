@@ -43,8 +43,8 @@ struct Access {
   bool spins = false;      ///< It reads the same place again until it likes the value.
   bool peeks = false;      ///< What it reads goes into, or decides on, a write to the same place.
   bool is_update = false;  ///< The store that follows such a read.
-  bool is_guess = false;  ///< Such a store, if the read is an explicit atomic that only decides.
- bool is_signal = false;  ///< A sync read that may tell the thread that something is done.
+  bool is_guess = false;   ///< Such a store, if the read is an explicit atomic that only decides.
+  bool is_signal = false;  ///< A sync read that may tell the thread that something is done.
   bool is_data = false;    ///< A sync read whose value is believed: it is not its own flag.
 
   std::uint32_t id = 0;    ///< Its place in `KernelHabits::accesses`.
@@ -57,7 +57,7 @@ struct Access {
 struct KernelHabits {
   std::vector<Access> accesses;
   bool has_sync_reads = false;
- bool has_system_scope = false;
+  bool has_system_scope = false;
   bool is_repeatable =
       true;  ///< It uses neither a clock nor the heap, so a rerun goes the same way.
   bool has_partial_barriers = false;  ///< Of some of a warp's lanes, or of a block's warps.

@@ -317,8 +317,8 @@ class Driver final : public Device {
     return {
         static_cast<std::uint32_t>(blocks * ((launch.block.count() + warp_size - 1) / warp_size)),
         carve_out(block_slots / multiprocessors *
-            (kernel.static_shared_bytes + launch.dynamic_shared_bytes +
-             limits::reserved_shared_bytes_per_block))};
+                  (kernel.static_shared_bytes + launch.dynamic_shared_bytes +
+                   limits::reserved_shared_bytes_per_block))};
   }
 
   Hardware hardware_;

@@ -98,9 +98,13 @@ class Reruns {
 void excuse_library(std::vector<Finding>& findings) {
   for (Finding& finding : findings) {
     Hazard& hazard = finding.hazard;
-    if (hazard.kind != HazardKind::race || !ptx::is_in_toolkit(hazard.source.file) || !ptx::is_in_toolkit(hazard.other.file)) continue;
+    if (hazard.kind != HazardKind::race || !ptx::is_in_toolkit(hazard.source.file) ||
+        !ptx::is_in_toolkit(hazard.other.file))
+      continue;
     finding.is_note = true;
-    hazard.advice = "Both are in the library. Check only that this call allows its arrays to overlap, if they do.";
+    hazard.advice =
+        "Both are in the library. Check only that this call allows its arrays to overlap, if they "
+        "do.";
   }
 }
 
@@ -164,8 +168,8 @@ LaunchReport run_and_rerun(Hardware& hardware, const DecodedKernel& kernel, cons
     grid->trail.swap();
   }
   if (is_nvidias(kernel.name) && kernel.habits.has_sync_reads) excuse_library(findings);
- add_findings(report, findings);
- hardware.cycles += cycles;
+  add_findings(report, findings);
+  hardware.cycles += cycles;
   return report;
 }
 

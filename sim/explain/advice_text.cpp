@@ -26,17 +26,22 @@ std::string_view in_words(std::string_view bound) {
 }  // namespace
 
 std::string_view name_of(Cause cause) {
-  constexpr std::string_view names[] = {"divergence", "uncoalesced-loads", "uncoalesced-stores", "bank-conflicts",
-                                        "queued-atomics", "imbalance", "few-threads", "many-launches"};
+  constexpr std::string_view names[] = {"divergence",     "uncoalesced-loads", "uncoalesced-stores",
+                                        "bank-conflicts", "queued-atomics",    "imbalance",
+                                        "few-threads",    "many-launches"};
   return names[static_cast<int>(cause)];
 }
 
 std::string advice_text(const KernelProfile& kernel, const Advice& advice) {
-  std::string text = support::wrap(fmt::format("{} is bound by {}{}.{}", short_name(kernel.name), in_words(advice.bound),
-                                               advice.leaves_card_idle ? ", on a full card" : "",
-                                               advice.findings.empty() ? " No waste stands out." : ""), 0);
+  std::string text = support::wrap(
+      fmt::format("{} is bound by {}{}.{}", short_name(kernel.name), in_words(advice.bound),
+                  advice.leaves_card_idle ? ", on a full card" : "",
+                  advice.findings.empty() ? " No waste stands out." : ""),
+      0);
   for (const Finding& finding : advice.findings) {
-    text += heading(finding.source, fmt::format("{}, an estimated gain of up to {}", name_of(finding.cause), support::times(finding.gain)));
+    text +=
+        heading(finding.source, fmt::format("{}, an estimated gain of up to {}",
+                                            name_of(finding.cause), support::times(finding.gain)));
     text += paragraph(finding.message) + fmt::format("  Lesson: {}\n", finding.lesson);
   }
   return text;

@@ -49,24 +49,27 @@ Estimate longest(const std::vector<Estimate>& bounds) {
 
 /// What the busiest of a multiprocessor's units takes.
 Estimate time_of(const Work& work) {
-  return longest({at_rate(work.instructions, instructions_per_cycle, "instructions"),
-                  at_rate(work.integer_instructions, integer_instructions_per_cycle, "instructions"),
-                  at_rate(work.double_instructions, double_instructions_per_cycle, "instructions"),
-                  at_rate(work.special_instructions, special_instructions_per_cycle, "instructions"),
-                  at_rate(work.shared_passes, shared_passes_per_cycle, "shared memory"),
-                  at_rate(work.l1_passes, l1_passes_per_cycle, "L1"),
-                  at_rate(work.l2_ticks, l2_ticks_per_cycle, "L2"),
-                  at_rate(work.blocks, blocks_per_cycle, "launches")});
+  return longest(
+      {at_rate(work.instructions, instructions_per_cycle, "instructions"),
+       at_rate(work.integer_instructions, integer_instructions_per_cycle, "instructions"),
+       at_rate(work.double_instructions, double_instructions_per_cycle, "instructions"),
+       at_rate(work.special_instructions, special_instructions_per_cycle, "instructions"),
+       at_rate(work.shared_passes, shared_passes_per_cycle, "shared memory"),
+       at_rate(work.l1_passes, l1_passes_per_cycle, "L1"),
+       at_rate(work.l2_ticks, l2_ticks_per_cycle, "L2"),
+       at_rate(work.blocks, blocks_per_cycle, "launches")});
 }
 
 /// What the parts take that all multiprocessors share.
 Estimate common_time(const Timing& timing, std::uint32_t multiprocessors) {
   return longest({through_memory(timing.dram_sectors * sector_bytes, multiprocessors),
-                  at_rate(timing.hottest_atomic, share_of(multiprocessors) * atomics_per_cycle_at_one_slice, "atomics")});
+                  at_rate(timing.hottest_atomic,
+                          share_of(multiprocessors) * atomics_per_cycle_at_one_slice, "atomics")});
 }
 
 Estimate kernel_time(const Timing& timing, std::uint32_t multiprocessors) {
-  Estimate time = longest({at_rate(timing.path_cycles, 1, "latency"), common_time(timing, multiprocessors)});
+  Estimate time =
+      longest({at_rate(timing.path_cycles, 1, "latency"), common_time(timing, multiprocessors)});
   for (const Work& work : timing.multiprocessors) time = longest({time, time_of(work)});
   return time;
 }
@@ -110,7 +113,8 @@ Estimate estimate_if_full(const Timing& timing, std::uint32_t multiprocessors) {
   Estimate shared_out = time_of(all);
   shared_out.seconds /= multiprocessors;
   const auto slots = static_cast<double>(std::max<std::uint64_t>(timing.block_slots, 1));
-  return longest({at_rate(timing.block_cycles, slots, "latency"), common_time(timing, multiprocessors), shared_out});
+  return longest({at_rate(timing.block_cycles, slots, "latency"),
+                  common_time(timing, multiprocessors), shared_out});
 }
 
 Estimate estimate(const Profile& profile, std::uint32_t multiprocessors) {

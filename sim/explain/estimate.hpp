@@ -31,8 +31,8 @@ struct Estimate {
 /// `multiprocessors` is the number that the operation ran with.
 Estimate estimate(const Operation& operation, std::uint32_t multiprocessors);
 
-/// A launch's share of the time of a machine that is kept full of such blocks. It ranks kernels as a
-/// large input would, where this one leaves the machine idle.
+/// A launch's share of the time of a machine that is kept full of such blocks. It ranks kernels as
+/// a large input would, where this one leaves the machine idle.
 Estimate estimate_if_full(const Timing& timing, std::uint32_t multiprocessors);
 
 /// The time of all the operations, one after the other.

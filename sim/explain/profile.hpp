@@ -36,8 +36,8 @@ struct Operation {
 struct KernelProfile {
   std::string name;  ///< Demangled.
   std::uint64_t launches = 0;
- SourceLine launched_at;  ///< The last time, if that is known.
- Counts counts;
+  SourceLine launched_at;  ///< The last time, if that is known.
+  Counts counts;
   std::vector<LineCounts> lines;
   /// The traced warps of the launch in which they ran longest. Their steps index `lines`.
   std::vector<WarpTrace> traces;
@@ -65,7 +65,8 @@ struct Profile {
   /// The kernel that ran the most warp instructions, or null if none ran.
   const KernelProfile* busiest_kernel() const;
   /// What ran between the first two events that the program recorded: from the start if there is
-  /// none, and to the end if there is no second. Its kernels' lines are those of all their launches.
+  /// none, and to the end if there is no second. Its kernels' lines are those of all their
+  /// launches.
   Profile timed_part() const;
   /// No hazard was found, and every launch ran to its end.
   bool clean() const { return hazards.empty() && !stop; }
@@ -80,7 +81,8 @@ bool gpu_has_error_for(StopKind kind);
 /// `_Z4fillPfi` as `fill(float*, int)`. A name that is not mangled stays as it is.
 std::string demangle(const std::string& name);
 
-/// A demangled name without its return type, namespaces and parameters, for a narrow table: `pull<8>`.
+/// A demangled name without its return type, namespaces and parameters, for a narrow table:
+/// `pull<8>`.
 std::string short_name(const std::string& name);
 
 }  // namespace sim

@@ -95,8 +95,10 @@ std::string kernel_table(const Profile& profile, std::uint32_t multiprocessors) 
     name_width = std::clamp<std::size_t>(short_name(kernel.name).size(), name_width, 36);
   }
   const auto row = [&](const std::string& name, const std::string& launches,
-                       const std::string& counts, const std::string& time, const std::string& if_full) {
-    return fmt::format("{:{}} {:>8} {}{:>9}{:>9}\n", clip(name, name_width), name_width, launches, counts, time, if_full);
+                       const std::string& counts, const std::string& time,
+                       const std::string& if_full) {
+    return fmt::format("{:{}} {:>8} {}{:>9}{:>9}\n", clip(name, name_width), name_width, launches,
+                       counts, time, if_full);
   };
   const Columns columns = columns_for(profile.counts());
   std::string table = row("kernel", "launches", headings(columns), "estimate", "if full");
@@ -111,10 +113,16 @@ std::string kernel_table(const Profile& profile, std::uint32_t multiprocessors) 
     is_too_small |= advice.leaves_card_idle;
   }
   std::string legend;
-  for (const Column& column : columns) legend += fmt::format("{}: {}. ", column.heading, column.meaning);
-  table += paragraph(fmt::format("{}estimate: by a model of an H100 with {} multiprocessors. if full: its share of a card that is kept full of such work.", legend, multiprocessors));
+  for (const Column& column : columns)
+    legend += fmt::format("{}: {}. ", column.heading, column.meaning);
+  table +=
+      paragraph(fmt::format("{}estimate: by a model of an H100 with {} multiprocessors. if full: "
+                            "its share of a card that is kept full of such work.",
+                            legend, multiprocessors));
   if (is_too_small) {
-    table += paragraph("This input leaves the card nearly empty, which can reverse the order of two kernels. For a large input, rank them by `if full`.");
+    table += paragraph(
+        "This input leaves the card nearly empty, which can reverse the order of two kernels. For "
+        "a large input, rank them by `if full`.");
   }
   return table + advice_for_all;
 }

@@ -200,7 +200,7 @@ void take_ordering(Decoder& decoder, Access& access, Scope otherwise) {
   const int scope = decoder.take_one_of({"cta", "cluster", "gpu", "sys"});
   access.scope = scope < 2 ? Scope::block : Scope::device;
   if (scope < 0) access.scope = otherwise;
- decoder.linker().kernel().habits.has_system_scope |= scope == 3;
+  decoder.linker().kernel().habits.has_system_scope |= scope == 3;
 }
 
 bool decode_load_or_store(Decoder& decoder) {

@@ -41,7 +41,7 @@ class Block {
   Dim3 position() const { return position_; }
   std::uint32_t multiprocessor() const { return multiprocessor_; }
   std::uint64_t start_cycle() const { return start_cycle_; }
- std::uint64_t end_cycle() const { return end_cycle_; }
+  std::uint64_t end_cycle() const { return end_cycle_; }
   BlockSync& sync() { return sync_; }
   const std::vector<std::unique_ptr<Warp>>& warps() const { return warps_; }
   std::span<Segment> shared() { return shared_; }
@@ -87,7 +87,7 @@ class Block {
   std::uint32_t multiprocessor_ = 0;
   std::uint32_t alive_ = 0;  ///< Threads.
   std::uint64_t start_cycle_ = 0;
- std::uint64_t end_cycle_ = 0;
+  std::uint64_t end_cycle_ = 0;
   std::array<Barrier, 16> barriers_;
   std::uint32_t busy_barriers_ = 0;  ///< A bit for each at which somebody has arrived.
   std::vector<Exit> exits_;          ///< One for each place where threads have exited.

@@ -41,7 +41,7 @@ Grid::Grid(Hardware& hardware, const DecodedKernel& kernel, const Launch& launch
       blocks_(launch.grid.count()),
       budget_(run.budget) {
   timing_.block_slots = run.block_slots;
- parameters.base = window::parameters;
+  parameters.base = window::parameters;
   parameters.bytes = run.arguments.size();
   parameters.data = run.arguments.data();
   parameters.space = Space::constant;
@@ -87,7 +87,7 @@ LaunchReport Grid::run() {
   report.footprint = trail.finish();
   report.footprint.has_fences = happens_before.has_released();
   report.footprint.has_system_scope = kernel.habits.has_system_scope;
- report.lost_prints = lost_prints;
+  report.lost_prints = lost_prints;
   report.used_heap = used_heap;
   report.print_source = source_line(kernel.lines, print_line);
   report.output = std::move(output);

@@ -24,6 +24,7 @@ bool writes(const Instruction& instruction) {
 
 /// The instructions that depend on what one access reads.
 struct Dependents {
+  std::set<std::uint32_t> registers;
   std::set<std::uint32_t> by_value;
   std::set<std::uint32_t> by_control;  ///< It decides whether they run.
 };
@@ -66,7 +67,7 @@ class Classifier {
     const std::uint32_t from = def_use_.pc_of(earlier);
     const std::uint32_t to = def_use_.pc_of(later);
     if (from == to && later > earlier) return true;
- return def_use_.may_go_on(kernel_.basic_blocks.size()) && can_reach(kernel_, from, to);
+    return def_use_.may_go_on(kernel_.basic_blocks.size()) && can_reach(kernel_, from, to);
   }
 
   /// Adds all between a branch and its reconvergence point.
@@ -94,6 +95,7 @@ class Classifier {
       const Instruction& instruction = code_[open.back()];
       open.pop_back();
       for_each_write(instruction, [&](Operand result) {
+        found.registers.insert(result.row);
         for (const std::uint32_t index : def_use_.readers[result.row]) {
           if (!def_use_.may_go_on() || !found.by_value.insert(index).second) continue;
           const Instruction& reader = code_[index];
@@ -121,8 +123,10 @@ class Classifier {
     const bool moves_on =
         base.is_register() && std::ranges::any_of(def_use_.writers[base.row], is_controlled);
     const bool is_ticket = access.is_ticket && !access.is_idle;
-    const bool has_barrier = std::ranges::any_of(by_control, [&](std::uint32_t other) { return code_[other].flow == Flow::barrier; });
-    access.spins = is_controlled(index) && !moves_on && !is_ticket && !(has_barrier && access.scope == Scope::none);
+    const bool has_barrier = std::ranges::any_of(
+        by_control, [&](std::uint32_t other) { return code_[other].flow == Flow::barrier; });
+    access.spins = is_controlled(index) && !moves_on && !is_ticket &&
+                   !(has_barrier && access.scope == Scope::none);
 
     const bool only_reads = access.kind == Access::load || access.is_idle;
     for (const std::uint32_t other : at_place_[place_of(code_[index])]) {
@@ -131,10 +135,13 @@ class Classifier {
       if (!comes_after(other, index)) continue;
       access.peeks = true;
       Access& write = code_[other].access;
-      const bool is_computed = dependents.by_value.contains(other) && !is_controlled(other);
-      if (write.kind != Access::store && !(write.is_exchange && is_computed)) continue;
+      const Operand value = code_[other].sources[1];
+      const bool is_computed = value.is_register() && dependents.registers.contains(value.row);
+      if (write.kind != Access::store &&
+          !(write.is_exchange && is_computed && !is_controlled(other)))
+        continue;
       write.is_update = true;
-      write.is_guess = access.scope != Scope::none && !access.is_volatile && !dependents.by_value.contains(other);
+      write.is_guess = access.scope != Scope::none && !access.is_volatile && !is_computed;
     }
     if (!access.is_sync_read) return;
 
@@ -150,7 +157,7 @@ class Classifier {
     access.is_data = only_reads && !guards_a_read && !access.is_cas_expected && !access.peeks;
   }
 
-const DecodedKernel& kernel_;
+  const DecodedKernel& kernel_;
   std::vector<Instruction>& code_;
   DefUse def_use_;
   std::vector<std::uint32_t> accesses_;

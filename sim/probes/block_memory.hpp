@@ -54,8 +54,8 @@ class Signals {
     std::uint32_t sender = 0;
     std::uint32_t set_by = 0;  ///< The access that wrote it.
     std::uint32_t time = 0;
- bool is_ticket = false;
- bool may_be_data = false;  ///< A branch depends on it, but no waiting and no further flag.
+    bool is_ticket = false;
+    bool may_be_data = false;  ///< A branch depends on it, but no waiting and no further flag.
   };
 
   void add(const Signal& signal) {
@@ -66,7 +66,9 @@ class Signals {
 
   /// Whether the block has read this flag since then, and so has seen what was done to it before.
   bool has_read(Address flag, std::uint32_t since) const {
-    return std::ranges::any_of(signals_, [&](const Signal& signal) { return signal.flag == flag && signal.time >= since; });
+    return std::ranges::any_of(signals_, [&](const Signal& signal) {
+      return signal.flag == flag && signal.time >= since;
+    });
   }
 
   /// The signal from that block after which a cell is read, or null. There is none if the cell is a

@@ -62,7 +62,8 @@ void MemoryChecks::check(WarpSync& warp, const Request& request, Lanes unchanged
   if (!request.segment->written.all()) check_written(warp, request);
   if (is_flag && access.kind != Access::load) happens_before_.write_flag(warp, request);
   // Lanes on one word read what the lanes before them wrote.
-  if (access.kind == Access::atomic && request.shape->has_duplicates) happens_before_.read_flag(warp, request);
+  if (access.kind == Access::atomic && request.shape->has_duplicates)
+    happens_before_.read_flag(warp, request);
 
   if (doubts_.is_following() && access.kind != Access::store) {
     doubts_.label_early_reads(request, warp.first_thread,

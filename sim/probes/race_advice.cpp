@@ -41,7 +41,8 @@ std::string_view advice_for(Cure cure) {
       return "The writer has its fence, and this read goes past L1, so today's cards get it right. "
              "The memory model also asks for __threadfence() after the ticket is drawn.";
     case Cure::compare_and_swap:
-      return "The value may change between the atomic load and the store that it decides on. If that matters, use one compare_exchange, fetch_max or fetch_min.";
+      return "The value may change between the atomic load and the store that it decides on. If "
+             "that matters, use one compare_exchange, fetch_max or fetch_min.";
     case Cure::syncwarp:
       return "The lanes of a warp need not move together: put __syncwarp() between the two.";
     case Cure::syncthreads:
@@ -73,7 +74,8 @@ std::string_view advice_for(Cure cure) {
     case Cure::atomic_update:
       return "Both read the value and write a new one, so an update can be lost, and neither "
              "volatile nor a barrier prevents it. Make it one atomic: atomicAdd, atomicMax or "
-             "atomicCAS. But if each thread was meant to have a place of its own, the index lacks blockIdx or threadIdx.y.";
+             "atomicCAS. But if each thread was meant to have a place of its own, the index lacks "
+             "blockIdx or threadIdx.y.";
     case Cure::wider_scope:
       return "Both are atomic, but the scope is too narrow for two blocks: drop `_block`, or use "
              "thread_scope_device.";

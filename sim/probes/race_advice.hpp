@@ -13,7 +13,7 @@ enum class Distance : std::uint8_t { ordered, lanes, warps, blocks };
 /// What mends a race. Where one pair of lines races in several ways, the last of these holds.
 enum class Cure : std::uint8_t {
   acquire_after_ticket,
- compare_and_swap,  ///< Only a note: NVIDIA's own programming guide leaves this acquire out.
+  compare_and_swap,  ///< Only a note: NVIDIA's own programming guide leaves this acquire out.
   syncwarp,
   syncthreads,
   own_place,

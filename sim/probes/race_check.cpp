@@ -155,7 +155,9 @@ void RaceCheck::note_signals() {
     const AccessRecord& first = shadow_.writes[cell];
     const bool is_behind = first.has(AccessRecord::crowded) && first.scope() == Scope::none;
     const Others* others = is_behind ? &shadow_.others[cell] : nullptr;
-    const AccessRecord& write = !is_behind ? first : others->latest.time >= others->oldest.time ? others->latest : others->oldest;
+    const AccessRecord& write = !is_behind                                   ? first
+                                : others->latest.time >= others->oldest.time ? others->latest
+                                                                             : others->oldest;
     if (!epochs_.is_concurrent(write, lane)) return;
     warp_.block->signals.add({address_of(cell), write.thread / epochs_.block_threads,
                               write.access(), record_.time, access_.is_ticket && !access_.is_idle,
@@ -236,7 +238,9 @@ void RaceCheck::write(Lanes lanes, Lanes unchanged) {
   // One atomic does not wait for another, so whoever reads the total has to come after them all.
   const bool is_atomic = record_.scope() != Scope::none;
   // Likewise, all of them have to come after a plain write that sets the first value.
-  const bool follows_plain = is_atomic && old.scope() == Scope::none && old.time >= epochs_.since && (request_.segment->space == Space::global || old.time >= epochs_.barrier);
+  const bool follows_plain =
+      is_atomic && old.scope() == Scope::none && old.time >= epochs_.since &&
+      (request_.segment->space == Space::global || old.time >= epochs_.barrier);
   if (follows_plain) {
     if (shadow_.others.empty()) prepare_shadow(true);
     remember(epochs_, cell, lane, record_of(lane, AccessRecord::wrote));

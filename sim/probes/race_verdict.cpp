@@ -48,8 +48,11 @@ bool RaceCheck::examine(const AccessRecord& earlier, std::uint64_t cell, int lan
   const Signals::Signal* signal =
       block.signals.before(address_of(cell), earlier.thread / block.threads, earlier.access());
   // A counter that is updated after the flag is not what the flag hands over.
-  const bool is_handed_over = signal != nullptr && !(both_atomic && theirs.kind == Access::atomic && earlier.access() > signal->set_by);
-  if (theirs.kind == Access::atomic && !is_atomic && writes && block.signals.has_read(address_of(cell), earlier.time)) return false;
+  const bool is_handed_over = signal != nullptr && !(both_atomic && theirs.kind == Access::atomic &&
+                                                     earlier.access() > signal->set_by);
+  if (theirs.kind == Access::atomic && !is_atomic && writes &&
+      block.signals.has_read(address_of(cell), earlier.time))
+    return false;
   const bool was_released =
       covers(warp_.observed.device_scope, earlier) || covers(warp_.observed.block_scope, earlier);
   if (is_atomic && was_released && !is_update && !is_data) return false;
@@ -64,7 +67,9 @@ bool RaceCheck::examine(const AccessRecord& earlier, std::uint64_t cell, int lan
   if (is_atomic && was_released && is_handed_over && signal->is_ticket) {
     cure = Cure::acquire_after_ticket;
   }
-  if (both_atomic && is_update && (!access_.is_update || access_.is_guess) && (!theirs.is_update || theirs.is_guess)) cure = Cure::compare_and_swap;
+  if (both_atomic && is_update && (!access_.is_update || access_.is_guess) &&
+      (!theirs.is_update || theirs.is_guess))
+    cure = Cure::compare_and_swap;
   const Site other{distance == Distance::blocks ? earlier.thread / block.threads : block.index,
                    earlier.thread % block.threads, theirs.line};
   report({site_of(warp_, request_, lane), writes, other, wrote, cure}, earlier, cell, lane);

@@ -20,8 +20,10 @@ void report_missing_wait(const HostAccess& access, const Overlap& overlap,
                          const Allocation& allocation) {
   const Job& job = *overlap.job;
   // A kernel can talk to the host as it runs, through atomics or volatile.
-  const bool may_be_handed_over = !job.footprint.regions[Footprint::written_atomically].empty() &&
-      (job.footprint.has_system_scope || (allocation.type == cudaMemoryTypeHost && Footprint::is_atomic(overlap.use)));
+  const bool may_be_handed_over =
+      !job.footprint.regions[Footprint::written_atomically].empty() &&
+      (job.footprint.has_system_scope ||
+       (allocation.type == cudaMemoryTypeHost && Footprint::is_atomic(overlap.use)));
   report(
       {.kind = HazardKind::missing_wait,
        .source = access.site().line(),
@@ -30,10 +32,11 @@ void report_missing_wait(const HostAccess& access, const Overlap& overlap,
                               "that.",
                               verb(access.writes), overlap.address - allocation.region.address,
                               describe(allocation), job.name, verb(Footprint::writes(overlap.use))),
-       .advice = may_be_handed_over
-                     ? "The kernel has atomics that may be meant for the host, and may order the two."
-                     : "A launch or an asynchronous copy returns before its work is done. Call "
-                       "cudaDeviceSynchronize() first, or wait for its stream.",
+       .advice =
+           may_be_handed_over
+               ? "The kernel has atomics that may be meant for the host, and may order the two."
+               : "A launch or an asynchronous copy returns before its work is done. Call "
+                 "cudaDeviceSynchronize() first, or wait for its stream.",
        .other_role = "this may still be running"},
       may_be_handed_over ? Level::note : Level::hazard);
 }

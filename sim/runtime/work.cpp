@@ -125,8 +125,9 @@ void run(Launch launch, const std::vector<std::uint32_t>& parameter_sizes, CallS
   // Observers keep this for each of what may be very many small launches.
   std::erase_if(result.timing.multiprocessors, [](const Work& work) { return work.blocks == 0; });
   context().fault = fault_for(result.stop.kind);
-  if (context().observer != nullptr && context().observer->outlives_program()) result.launched_at = site.line();
- context().has_printed |= !result.output.empty();
+  if (context().observer != nullptr && context().observer->outlives_program())
+    result.launched_at = site.line();
+  context().has_printed |= !result.output.empty();
   context().has_used_heap |= result.used_heap;
   add_causes(result, {site, launch, parameter_sizes});
 

@@ -80,7 +80,8 @@ TEST_CASE("a slow step is skipped unless it is the last, and a wrong one fails t
 
   CHECK(verdicts ==
         std::vector{Verdict::skipped, Verdict::wrong, Verdict::right, Verdict::unchecked});
-  CHECK(runner.failures() == std::vector<std::string>{"idle/five/plain/1"});
+
+  CHECK(answers.failures() == std::vector<std::string>{"idle/five/plain/1"});
   CHECK_THAT(answers.text(), ContainsSubstring("many values, an estimated 60 s"));
 }
 

@@ -16,7 +16,8 @@ constexpr int full_size = 32'768;
 constexpr harness::Footprint footprint{1'000'000'000, 2, 64};
 
 void require_patience(double a, double b) {
-  harness::require_patience(a * b * instructions_per_cell / 32, "sequences of 20,000 letters, which take seconds");
+  harness::require_patience(a * b * instructions_per_cell / 32,
+                            "sequences of 20,000 letters, which take seconds");
 }
 
 std::string letters_in(const std::filesystem::path& path) {
@@ -32,7 +33,7 @@ harness::Case case_of_files(const std::vector<std::filesystem::path>& paths, Jud
   // Every row holds a copy of its case, and a genome is too large to go along with each.
   const auto pair = std::make_shared<const Pair>(Pair{letters_in(paths[0]), letters_in(paths[1])});
   require_patience(static_cast<double>(pair->a.size()), static_cast<double>(pair->b.size()));
- return {fmt::format("{}x{}", pair->a.size(), pair->b.size()), [=] { return make(*pair, judge); },
+  return {fmt::format("{}x{}", pair->a.size(), pair->b.size()), [=] { return make(*pair, judge); },
           static_cast<double>(pair->a.size())};
 }
 
@@ -75,7 +76,7 @@ harness::Inputs inputs(const std::vector<harness::Size>& sizes,
   const auto cases = [=](const harness::Options& options) {
     if (!options.inputs.empty()) return harness::Cases{case_of_files(options.inputs, judge)};
     require_patience(options.size.value_or(0), options.size.value_or(0));
- return square_cases(options, sizes, sweep, footprint, [=](int n, std::uint32_t seed) {
+    return square_cases(options, sizes, sweep, footprint, [=](int n, std::uint32_t seed) {
       return make(generate(n, n, seed), judge);
     });
   };

@@ -16,8 +16,11 @@ class Workload : public problems::ExactWorkload<AlignJob, int> {
     // A judge launches once per anti-diagonal, which the CPU beats while those are short.
     const bool too_large = cells() > most_cells_for_cpu && std::min(a_.size(), b_.size()) > 8192;
     const bool asks = judge && too_large && !sim::simulating();
- if (too_large && !asks) fmt::print(stderr, "working out the right answer on the CPU, which takes an estimated {:.0f} s\n", cells() / cpu_cells_per_second);
- score_ = asks ? ask(judge) : reference(pair.a, pair.b);
+    if (too_large && !asks)
+      fmt::print(stderr,
+                 "working out the right answer on the CPU, which takes an estimated {:.0f} s\n",
+                 cells() / cpu_cells_per_second);
+    score_ = asks ? ask(judge) : reference(pair.a, pair.b);
     expect({score_});
   }
 

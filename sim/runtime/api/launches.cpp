@@ -54,11 +54,13 @@ std::uint32_t blocks_per_multiprocessor(const Kernel& kernel, std::uint64_t thre
   if (threads > kernel.info.max_threads) return 0;
   if (dynamic_shared_bytes > kernel.max_dynamic_shared_bytes) return 0;
   const std::size_t shared_bytes = kernel.info.static_shared_bytes + dynamic_shared_bytes;
-  const std::uint32_t blocks = std::min<std::uint32_t>(resident_blocks(threads, shared_bytes),
-                                 threads_with_registers(kernel) / ((threads + 31) / 32 * 32));
+  const std::uint32_t blocks =
+      std::min<std::uint32_t>(resident_blocks(threads, shared_bytes),
+                              threads_with_registers(kernel) / ((threads + 31) / 32 * 32));
   if (kernel.percent_shared < 0) return blocks;
   const std::size_t each = shared_bytes + limits::reserved_shared_bytes_per_block;
-  const std::size_t preferred = std::size_t{limits::shared_bytes_per_multiprocessor} * kernel.percent_shared / 100;
+  const std::size_t preferred =
+      std::size_t{limits::shared_bytes_per_multiprocessor} * kernel.percent_shared / 100;
   return std::min<std::uint32_t>(blocks, carve_out(std::max(each, preferred)) / each);
 }
 
@@ -233,7 +235,7 @@ SIMULATED(cudaFuncSetAttribute)(const void* function, cudaFuncAttribute attribut
     kernel.max_dynamic_shared_bytes = value;
   } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
     require(value >= cudaSharedmemCarveoutDefault && value <= 100, "The value is a percentage.");
- kernel.percent_shared = value;
+    kernel.percent_shared = value;
   } else {
     unsupported("cudaFuncSetAttribute for clusters");
   }

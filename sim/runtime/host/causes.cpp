@@ -150,8 +150,8 @@ void blame_writer(Hazard& hazard, const Allocation& allocation, Address unwritte
           threads, each, (bytes - written.bytes + each - 1) / each);
     }
   } else if (!stops_short) {
- advice += " If the rows have a pitch, step from one to the next by that, in bytes.";
-} else {
+    advice += " If the rows have a pitch, step from one to the next by that, in bytes.";
+  } else {
     advice =
         fmt::format("The {} covers only the first {} bytes of {}.", what, written.bytes, bytes);
     const auto factor = missing_factor(written.bytes, bytes);

@@ -66,7 +66,9 @@ __global__ void clear_and_count(int* out) {
   __syncthreads();
   out[threadIdx.x] = total;
 }
-MISTAKE(cleared_without_barrier, "race", "put __syncthreads()") { return RUN(clear_and_count, 1, 64) == 64; }
+MISTAKE(cleared_without_barrier, "race", "put __syncthreads()") {
+  return RUN(clear_and_count, 1, 64) == 64;
+}
 
 __global__ void clear_and_add(int* out, bool clears, bool adds) {
   if (clears && thread_index() == 0) *out = 0;  // cleared_by_first_block
@@ -87,7 +89,9 @@ __global__ void tell_all(int* out) {
   if (cured) __syncthreads();
   out[threadIdx.x] = value;
 }
-MISTAKE(broadcast_without_barrier, "race", "put __syncthreads()") { return RUN(tell_all, 1, 64) == 3; }
+MISTAKE(broadcast_without_barrier, "race", "put __syncthreads()") {
+  return RUN(tell_all, 1, 64) == 3;
+}
 
 template <bool cured>
 __global__ void count_in_scope(int* out) {

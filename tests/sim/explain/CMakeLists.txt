@@ -4,6 +4,8 @@ get_property(chapters GLOBAL PROPERTY WARPLOOPS_CHAPTERS)
 list(JOIN chapters "\",\"" chapter_names)
 target_compile_definitions(test_sim_explain PRIVATE
   CHAPTERS="${chapter_names}" CHAPTER_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
-  CARD_RESULTS="${PROJECT_SOURCE_DIR}/docs/results/h100")
+  CARD_RESULTS="${PROJECT_SOURCE_DIR}/docs/results/h100"
+  COURSE_SIM="$<TARGET_FILE:warploops_sim>"
+  TEXTBOOK="${PROJECT_SOURCE_DIR}/benchmarks/textbook/main.cu")
 target_compile_options(test_sim_explain PRIVATE -O0)
-add_dependencies(test_sim_explain ${chapters})
+add_dependencies(test_sim_explain ${chapters} warploops_sim)

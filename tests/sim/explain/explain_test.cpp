@@ -59,8 +59,9 @@ TEST_CASE("names") {
   CHECK(sim::demangle("_Z6raggedIiEvPT_") == "void ragged<int>(int*)");
   CHECK(sim::demangle("f") == "f");
   CHECK(sim::short_name("void (anonymous namespace)::a::run<b::c, 3>(int (*)(int))") == "run<c,3>");
- CHECK(sim::short_name("void pull<8>(int*)") == "pull<8>");
- CHECK(sim::short_name("void cub::Scan<cub::Policy<int, 128, 15>, int*, long*, float*>(int)") == "Scan<...>");
+  CHECK(sim::short_name("void pull<8>(int*)") == "pull<8>");
+  CHECK(sim::short_name("void cub::Scan<cub::Policy<int, 128, 15>, int*, long*, float*>(int)") ==
+        "Scan<...>");
   CHECK(sim::short_name("plain") == "plain");
 }
 

@@ -10,7 +10,7 @@ add_test(NAME sim_programs_simulated COMMAND test_sim_programs)
 set_tests_properties(sim_programs_simulated PROPERTIES ENVIRONMENT WARPLOOPS_DEVICE=sim)
 
 warploops_add_test(sim_mistakes
-  SOURCES block_mistakes_test.cu grid_mistakes_test.cu ../runtime/session_test.cu
+  SOURCES advice_test.cu block_mistakes_test.cu grid_mistakes_test.cu ../runtime/session_test.cu
   LIBRARIES warploops_gpu warploops_sim_runtime)
 
 warploops_add_test(sim_process SOURCES ../runtime/process_test.cu

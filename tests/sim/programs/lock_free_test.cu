@@ -1,4 +1,5 @@
-// Right code that looks like a race. These tests pass on a GPU, and on the simulator with no hazard.
+// Right code that looks like a race. These tests pass on a GPU, and on the simulator with no
+// hazard.
 
 #include <thrust/execution_policy.h>
 #include <thrust/unique.h>
@@ -26,7 +27,8 @@ __global__ void last_one_sums(int* out) {
 }
 
 TEST_CASE("the last to draw a ticket sums up, and resets the counter") {
-  for (const int threads : {1, 2, 64}) CHECK(result_of(last_one_sums, 4, threads, 300)[0] == 4 * threads);
+  for (const int threads : {1, 2, 64})
+    CHECK(result_of(last_one_sums, 4, threads, 300)[0] == 4 * threads);
 }
 
 __global__ void next_level(int* levels, int level) {
@@ -68,7 +70,8 @@ TEST_CASE("union-find splits paths as it goes") {
 
 TEST_CASE("Thrust selects in place") {
   const gpu::Buffer values(tabulate(20'000, [](int i) { return i / 2; }));
-  CHECK(thrust::unique(thrust::device, values.data(), values.data() + 20'000) == values.data() + 10'000);
+  CHECK(thrust::unique(thrust::device, values.data(), values.data() + 20'000) ==
+        values.data() + 10'000);
 }
 
 }  // namespace lock_free
