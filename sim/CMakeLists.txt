@@ -1,5 +1,9 @@
+# All of it also goes into a shared library, for programs that are built outside this project.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fvisibility=hidden)
+
 # The simulated GPU, behind sim/device.hpp. A folder includes only from those listed before it.
-set(ptx body.cpp lexer.cpp module.cpp reader.cpp)
+set(ptx body.cpp lexer.cpp linking.cpp module.cpp reader.cpp)
 set(core memory.cpp shape.cpp)
 set(probes
   copies_in_flight.cpp doubts.cpp happens_before.cpp hazards.cpp memory_checks.cpp
@@ -41,6 +45,9 @@ set_source_files_properties(
   instructions/fusion.cpp instructions/linker.cpp instructions/system_calls.cpp
   machine/liveness.cpp machine/purposes.cpp machine/steps.cpp
   PROPERTIES COMPILE_OPTIONS -O1)
+
+# These need a GPU. In a program of your own, a call into one stops it by name.
+set(vendor_libraries cuda cublas cublasLt cudnn cufft curand cusolver cusparse nccl nvrtc)
 
 add_subdirectory(explain)
 add_subdirectory(runtime)

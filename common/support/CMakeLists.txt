@@ -4,5 +4,7 @@ warploops_add_module(support
   LIBRARIES fmt::fmt)
 set_property(SOURCE work_folder.cpp PROPERTY COMPILE_DEFINITIONS
   WARPLOOPS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# It is part of the simulator's shared library.
+set_property(TARGET warploops_support PROPERTY POSITION_INDEPENDENT_CODE ON)
 # No time is spent here, and every chapter has to compile it first.
 target_compile_options(warploops_support PRIVATE -Og)

@@ -10,6 +10,9 @@
 
 namespace sim::command {
 
+/// Whether it is C or C++, by its name. Any other file is compiled as CUDA.
+bool is_host_source(const std::filesystem::path& file);
+
 /// Compiles `source`, which may include the library. `flags` are nvcc's, and name the
 /// architecture. `object` should lie in a temporary folder: a file is written beside it.
 support::Outcome compile(const std::filesystem::path& source, const std::filesystem::path& object,

@@ -1,4 +1,4 @@
-// `./course sim FILE.cu`: builds a CUDA program, runs it on the simulator, and reports.
+// `./course sim FILE...`: builds a CUDA program, runs it on the simulator, and reports.
 
 #include <fmt/format.h>
 
@@ -8,7 +8,8 @@
 #include <filesystem>
 #include <string>
 
-#include "sim/command/build.hpp"
+#include "sim/command/build_program.hpp"
+#include "sim/command/command_line.hpp"
 #include "sim/command/report_json.hpp"
 #include "sim/command/run.hpp"
 #include "sim/explain/estimate.hpp"
@@ -29,9 +30,7 @@ constexpr int trouble = 2;
 constexpr std::uint32_t warps_to_choose_from = 32;
 
 struct Request {
-  std::filesystem::path source;
-  std::string architecture = "sm_90";
-  support::Words nvcc_flags;
+  toolchain::Flags build;  ///< The files, and nvcc's flags.
   support::Words arguments;
   Options options = {.multiprocessors = h100_multiprocessors, .latencies = {}, .trace = {}};
   std::string json_file;
@@ -44,10 +43,6 @@ struct Request {
 
 void add_options(CLI::App& app, Request& request) {
   Options& options = request.options;
-  app.add_option("FILE", request.source, "A CUDA program with its own main")
-      ->required()
-      ->check(CLI::ExistingFile.description(""));
-  app.add_option("ARGUMENTS", request.arguments, "The program's own, after --");
   app.add_option("--json", request.json_file, "Write counts and hazards to this file");
   app.add_flag("--annotate", request.annotate, "Show the source beside its counts");
   app.add_flag("--lane-map", request.lane_map, "Draw a warp's 32 lanes against time");
@@ -57,12 +52,6 @@ void add_options(CLI::App& app, Request& request) {
   app.add_option("--warp", options.trace.first_warp, "Draw this warp, counted through the grid")
       ->check(CLI::NonNegativeNumber.description(""));
   app.add_flag("--quiet", request.quiet, "Leave out the table of counts");
-  app.add_option("--arch", request.architecture, "The GPU to compile for")
-      ->transform(
-          [](const std::string& name) { return name.starts_with("sm_") ? name : "sm_" + name; })
-      ->capture_default_str();
-  app.add_option("--nvcc", request.nvcc_flags, "A flag for the compiler, as in --nvcc=-DSIZE=64")
-      ->allow_extra_args(false);
   app.add_option_function<std::string>(
          "--block-order",
          [&](const std::string& order) {
@@ -81,16 +70,10 @@ void add_options(CLI::App& app, Request& request) {
 
 Simulation build_and_run(const Request& request) {
   const support::TemporaryFolder folder;
-  const std::filesystem::path object = folder.path() / "program.o";
-  const std::filesystem::path executable = folder.path() / "program";
-  support::Words flags = request.nvcc_flags;
-  flags.push_back("-arch=" + request.architecture);
-  if (!compile(request.source, object, flags).succeeded() ||
-      !link(object, executable, toolchain::Target::simulator).succeeded()) {
-    return {{trouble, "did not build"}};
-  }
+  const auto executable = build_program(request.build, folder.path());
+  if (!executable) return {{trouble, "did not build"}};
   support::Words words = request.arguments;
-  words.insert(words.begin(), executable);
+  words.insert(words.begin(), *executable);
   return run_on_simulator(words, request.options);
 }
 
@@ -131,11 +114,15 @@ void explain_kernels(const Request& request, Profile profile) {
 }
 
 int simulate(const Request& request) {
-  for (const std::string& file : {request.json_file, request.svg_file}) {
+  support::Words outputs = values_of(request.build, "-o");
+  outputs.insert(outputs.end(), {request.json_file, request.svg_file});
+  for (const std::string& file : outputs) {
     if (file.empty()) continue;
     support::check_writable(file);
-    if (std::error_code absent; std::filesystem::equivalent(file, request.source, absent)) {
-      throw std::runtime_error(file + ": that would overwrite the program");
+    for (const std::string& input : values_of(request.build, "")) {
+      if (std::error_code absent; std::filesystem::equivalent(file, input, absent)) {
+        throw std::runtime_error(file + ": that would overwrite the program");
+      }
     }
   }
   const auto [outcome, profile] = build_and_run(request);
@@ -162,11 +149,14 @@ int simulate(const Request& request) {
 int main(int argc, char** argv) {
   using namespace sim::command;
   CLI::App app("Builds a CUDA program and runs it on the simulator. See docs/simulator.md.",
-               "./course sim");
+               "./course sim FILE...");
   Request request;
   add_options(app, request);
+  app.footer(files_and_flags_help);
   try {
-    app.parse(argc, argv);
+    const CommandLine line = parse_command_line(app, {argv + 1, argv + argc});
+    request.build = line.build;
+    request.arguments = line.arguments;
     if (request.lane_map || !request.svg_file.empty()) {
       request.options.trace.warps = app.count("--warp") > 0 ? 1 : warps_to_choose_from;
     }

@@ -14,7 +14,7 @@ struct Simulation {
   Profile profile{};  ///< All that it did, however it ended.
 };
 
-/// `words` are a program that `link` made for the simulator, and its arguments. Threads may run
+/// `words` are a program that was built for the simulator, and its arguments. Threads may run
 /// several at once.
 Simulation run_on_simulator(const support::Words& words, const Options& options,
                             support::Output output = support::Output::shown);

@@ -237,6 +237,15 @@ bool emit_system_call(Decoder& decoder, std::string_view name, std::uint32_t cal
     if (name == "malloc" || name == "free") decoder.linker().kernel().habits.is_repeatable = false;
     return true;
   }
+  // The runtime's calls from device code. nvcc makes a launch of the first two.
+  if (name.starts_with("__cudaCDP") || name.starts_with("cuda")) {
+    const bool launches = name.find("GetParameterBuffer") != std::string_view::npos ||
+                          name.find("LaunchDevice") != std::string_view::npos;
+    const std::string called = name.starts_with("cuda") ? std::string(name) : "cuda" + std::string(name.substr(std::min(name.size(), sizeof "__cudaCDP")));
+    emit_unsupported(decoder, (launches ? "A launch from a kernel" : "The call of " + called.substr(0, 80) + " from a kernel") +
+                                  " (dynamic parallelism) is not supported by the simulator. It needs a GPU");
+    return true;
+  }
   return false;
 }
 

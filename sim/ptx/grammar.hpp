@@ -15,4 +15,7 @@ void read_file(Lexer& lexer, Module& module);
 /// Reads a function's body, from its opening brace to its closing one.
 void read_body(Lexer& lexer, Module& module, Function& function);
 
+/// Makes one module of files that were compiled with `-rdc=true`. The caller gives it its text.
+Module link(std::vector<Module> files);
+
 }  // namespace sim::ptx

@@ -17,6 +17,7 @@ class Lexer {
 
   /// About how much memory the text and a syntax tree of its tokens so far take.
   std::uint64_t footprint() const { return footprint_; }
+  void add_to_footprint(std::uint64_t bytes) { footprint_ += bytes; }
 
   /// The next token. It is empty at the end of the text.
   std::string_view peek() const { return token_; }

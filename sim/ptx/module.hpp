@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -89,9 +90,17 @@ struct Relocation {
   std::uint64_t offset = 0;
 };
 
+/// Which files can name a function or a variable.
+enum class Linkage : std::uint8_t {
+  internal,  ///< Only its own.
+  weak,      ///< All, and several may define it, as with a template.
+  visible,   ///< All.
+};
+
 /// A variable or a parameter.
 struct Variable {
   std::string_view name;
+  Linkage linkage = Linkage::internal;
   Space space = Space::global;
   std::uint64_t bytes = 0;
   std::uint32_t alignment = 1;
@@ -103,6 +112,7 @@ struct Variable {
 /// A kernel or a device function.
 struct Function {
   std::string_view name;
+  Linkage linkage = Linkage::internal;
   bool is_kernel = false;
   std::uint32_t result_count = 0;
   std::uint32_t parameter_count = 0;
@@ -112,9 +122,10 @@ struct Function {
   std::vector<Statement> statements;
 };
 
-/// One PTX file.
+/// One PTX file, or several that were linked.
 struct Module {
   std::unique_ptr<const std::string> text;  ///< What all the names point into.
+  std::list<std::string> new_names;         ///< But for those that linking gave.
   std::uint32_t target = 0;
   std::vector<Variable> variables;
   std::vector<Function> functions;  ///< Those with a body.
@@ -126,7 +137,8 @@ struct Module {
 };
 
 /// Reads a module, or throws `Error` with `invalid_ptx` and the line of the PTX. One whose
-/// footprint would be over `max_bytes` is refused too.
+/// footprint would be over `max_bytes` is refused too. Several files, one after the other, are
+/// linked.
 Module read(std::string_view text, std::uint64_t max_bytes);
 
 /// The line that a person would look for.

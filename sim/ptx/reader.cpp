@@ -80,8 +80,9 @@ void read_tuning(Lexer& lexer, Function& function) {
   }
 }
 
-void read_function(Lexer& lexer, Module& module) {
+void read_function(Lexer& lexer, Module& module, Linkage linkage) {
   Function function;
+  function.linkage = linkage;
   function.is_kernel = lexer.take() == ".entry";
   if (lexer.accept(".attribute")) lexer.skip_past(")");
   if (!function.is_kernel) function.result_count = read_parameters(lexer, function);
@@ -96,8 +97,9 @@ void read_function(Lexer& lexer, Module& module) {
   module.functions.push_back(std::move(function));
 }
 
-void read_module_variable(Lexer& lexer, Module& module, bool is_extern) {
+void read_module_variable(Lexer& lexer, Module& module, Linkage linkage, bool is_extern) {
   Variable variable = read_variable(lexer);
+  variable.linkage = linkage;
   variable.is_extern = is_extern;
   lexer.expect(";");
   // One that is defined elsewhere stays unknown; `.extern .shared` is dynamic shared memory.
@@ -141,10 +143,11 @@ std::uint32_t read_target(Lexer& lexer) {
 
 void read_directive(Lexer& lexer, Module& module) {
   const bool is_extern = lexer.accept(".extern");
-  for (const char* linkage : {".visible", ".weak", ".common"}) lexer.accept(linkage);
+  Linkage linkage = lexer.accept(".visible") ? Linkage::visible : Linkage::internal;
+  if (lexer.accept(".weak") || lexer.accept(".common") || is_extern) linkage = Linkage::weak;
 
   if (lexer.peek() == ".entry" || lexer.peek() == ".func") {
-    read_function(lexer, module);
+    read_function(lexer, module, linkage);
   } else if (lexer.accept(".target")) {
     module.target = read_target(lexer);
   } else if (lexer.accept(".address_size")) {
@@ -156,7 +159,7 @@ void read_directive(Lexer& lexer, Module& module) {
   } else if (lexer.accept(".pragma") || lexer.accept(".alias")) {
     lexer.skip_past(";");
   } else {
-    read_module_variable(lexer, module, is_extern);
+    read_module_variable(lexer, module, linkage, is_extern);
   }
 }
 
@@ -213,12 +216,18 @@ void read_file(Lexer& lexer, Module& module) {
 }
 
 Module read(std::string_view text, std::uint64_t max_bytes) {
-  Module module;
-  module.text = std::make_unique<const std::string>(text);
-  Lexer lexer(*module.text, max_bytes);
-  lexer.expect(".version");
-  lexer.take_number();
-  while (!lexer.peek().empty()) read_directive(lexer, module);
+  auto kept = std::make_unique<const std::string>(text);
+  Lexer lexer(*kept, max_bytes);
+  std::vector<Module> files;
+  do {
+    lexer.expect(".version");
+    lexer.take_number();
+    lexer.add_to_footprint(2 * sizeof(Module));
+    files.emplace_back();
+    while (!lexer.peek().empty() && lexer.peek() != ".version") read_directive(lexer, files.back());
+  } while (!lexer.peek().empty());
+  Module module = files.size() == 1 ? std::move(files.front()) : link(std::move(files));
+  module.text = std::move(kept);
   module.footprint = lexer.footprint();
   return module;
 }

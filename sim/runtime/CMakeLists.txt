@@ -30,8 +30,8 @@ add_library(warploops_sim_calls OBJECT
   arguments.cpp c_library.cpp choice.cpp context.cpp entry_points.cpp failed_calls.cpp
   fat_binary.cpp findings.cpp host_access.cpp output.cpp progress.cpp registry.cpp session.cpp
   signals.cpp work.cpp
-  api/copies.cpp api/device.cpp api/events.cpp api/graphs.cpp api/launches.cpp api/limits.cpp
-  api/memory.cpp api/memory_pool.cpp api/memsets.cpp api/rows.cpp api/streams.cpp
+  api/copies.cpp api/device.cpp api/events.cpp api/graphs.cpp api/hints.cpp api/launches.cpp
+  api/limits.cpp api/memory.cpp api/memory_pool.cpp api/memsets.cpp api/rows.cpp api/streams.cpp
   host/allocations.cpp host/call_site.cpp host/causes.cpp host/page_guard.cpp host/timeline.cpp)
 target_include_directories(warploops_sim_calls PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warploops_sim_calls PUBLIC

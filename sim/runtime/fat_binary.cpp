@@ -15,6 +15,7 @@ struct Wrapper {
   std::uint32_t magic;
   std::uint32_t version;
   const char* fat_binary;
+  const char* const* linked_from;  ///< In `linked_version`: each file's fat binary, and a null.
 };
 
 struct Header {
@@ -45,6 +46,7 @@ struct Attribute {
 };
 
 constexpr std::uint32_t fat_binary_magic = 0xba55ed50;
+constexpr std::uint32_t linked_version = 2;
 constexpr std::uint16_t ptx_kind = 1;
 constexpr std::uint16_t elf_kind = 2;
 constexpr std::uint64_t compressed_flags = 0xa000;
@@ -64,10 +66,7 @@ std::string_view text_at(std::string_view bytes, std::size_t offset) {
   return bytes.substr(0, bytes.find('\0'));
 }
 
-}  // namespace
-
-DeviceCode read_fat_binary(const void* wrapper) {
-  const char* start = static_cast<const Wrapper*>(wrapper)->fat_binary;
+std::map<std::uint32_t, DeviceCode> read_entries(const char* start) {
   const auto header = read<Header>({start, sizeof(Header)}, 0);
   if (header.magic != fat_binary_magic) return {};
 
@@ -83,12 +82,32 @@ DeviceCode read_fat_binary(const void* wrapper) {
     if (entry.kind == ptx_kind) code.ptx = text_at(payload, 0);
     if (entry.kind == elf_kind) code.machine_code = payload;
   }
+  return by_architecture;
+}
 
+DeviceCode read_source_file(const char* start) {
   DeviceCode chosen;
-  for (const auto& [architecture, code] : by_architecture) {
+  for (const auto& [architecture, code] : read_entries(start)) {
     if (!code.ptx.empty() && (chosen.ptx.empty() || architecture <= 90)) chosen = code;
   }
   return chosen;
+}
+
+}  // namespace
+
+DeviceCode read_fat_binary(const void* wrapper) {
+  const auto& [magic, version, start, linked_from] = *static_cast<const Wrapper*>(wrapper);
+  if (version != linked_version) return read_source_file(start);
+
+  // The device's linker makes only machine code. The PTX is still with each file.
+  DeviceCode all;
+  for (const char* const* file = linked_from; *file != nullptr; ++file) {
+    const DeviceCode code = read_source_file(*file);
+    all.architecture = std::max(all.architecture, code.architecture);
+    all.ptx += code.ptx;
+  }
+  all.machine_code = read_entries(start)[all.architecture].machine_code;
+  return all;
 }
 
 std::uint32_t registers_of(std::string_view machine_code, std::string_view kernel) {

@@ -1,14 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace sim::runtime {
 
-/// The device code that nvcc embedded for one source file, for one architecture.
+/// The device code that nvcc embedded for one architecture: that of one source file, or with
+/// `-rdc=true` that of all.
 struct DeviceCode {
   std::uint32_t architecture = 0;  ///< 90 for `sm_90`.
-  std::string_view ptx;            ///< Empty if there is none, or if it is compressed.
+  std::string ptx;                 ///< Empty if there is none, or if it is compressed.
   std::string_view machine_code;   ///< An ELF file. Empty likewise.
 };
 

@@ -13,6 +13,8 @@ configure_file(configured.hpp.in configured.hpp.in @ONLY)
 file(GENERATE OUTPUT include/sim/toolchain/configured.hpp
      INPUT ${CMAKE_CURRENT_BINARY_DIR}/configured.hpp.in)
 
-warploops_add_module(toolchain SOURCES commands.cpp LIBRARIES warploops_support)
+warploops_add_module(toolchain SOURCES commands.cpp flags.cpp simulator_flags.cpp
+  LIBRARIES warploops_support)
+target_compile_options(warploops_toolchain PRIVATE -Og)
 target_include_directories(warploops_toolchain PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/include)
 add_dependencies(warploops_toolchain warploops_sim_calls warploops_sim_explain warploops_sim_machine)

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "sim/toolchain/configured.hpp"
+#include "sim/toolchain/simulator_flags.hpp"
 
 namespace toolchain {
 
@@ -12,12 +13,12 @@ using support::Words;
 
 Words compile_command(const std::filesystem::path& source, const std::filesystem::path& object,
                       const Words& flags) {
-  Words words = {nvcc, "-ccbin", host_compiler, "-Wno-deprecated-gpu-targets"};
-  const auto names_standard = [](const std::string& flag) { return flag.starts_with("-std"); };
-  if (std::ranges::none_of(flags, names_standard)) words.emplace_back("-std=c++20");
-  words.insert(words.end(), {"-O2", "--extended-lambda", "--expt-relaxed-constexpr"});
-  // The simulator reads the PTX inside the executable, and names source lines in its reports.
-  words.insert(words.end(), {"--no-compress", "-lineinfo", host_lines_flag});
+  Words words = {nvcc, "-Wno-deprecated-gpu-targets", "--extended-lambda", "--expt-relaxed-constexpr"};
+  const Flags given = parse_flags(flags);
+  if (!has(given, "-ccbin")) words.insert(words.end(), {"-ccbin", host_compiler});
+  if (!has(given, "-std")) words.emplace_back("-std=c++20");
+  if (!has(given, "-O")) words.emplace_back("-O2");
+  std::ranges::copy(words_of(flags_for_reports(given)), std::back_inserter(words));
   words.insert(words.end(), flags.begin(), flags.end());
   words.insert(words.end(), {"-c", source, "-o", object});
   return words;

@@ -14,7 +14,7 @@ namespace toolchain {
 /// Where a program's kernels are to run.
 enum class Target : std::uint8_t { simulator, gpu };
 
-/// `flags` name the architecture, may name another `-std`, and come after ours. nvcc puts both
+/// `flags` name the architecture, and may name another `-std`, `-O` or `-ccbin`. nvcc puts both
 /// paths into shell commands, so neither may be a name that a user chose.
 support::Words compile_command(const std::filesystem::path& source,
                                const std::filesystem::path& object, const support::Words& flags);

@@ -3,6 +3,7 @@
 /// \file
 /// What streams, events and capture share.
 
+#include <map>
 #include <memory>
 #include <thread>
 #include <vector>
@@ -33,6 +34,7 @@ struct Stream {
   int priority = 0;
   Moment end = {};  ///< Of its last work.
   Frontier frontier = {};
+  std::map<cudaStreamAttrID, cudaStreamAttrValue> attributes = {};  ///< Only to be read back.
 };
 
 Stream& stream_at(cudaStream_t handle);

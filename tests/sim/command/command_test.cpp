@@ -1,36 +1,21 @@
 // `./course sim`, and a program that only links the runtime, as a user runs them.
 
-#include <fmt/format.h>
-
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "support/process.hpp"
-#include "support/temporary_folder.hpp"
+#include "sim/command/terminal.hpp"
 #include "support/text_file.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 
 namespace {
 
-/// Runs shell commands in a folder that holds endings.cu, under a name that a shell would expand.
-struct Terminal {
-  support::TemporaryFolder folder;
+/// Its folder holds endings.cu, under a name that a shell would expand.
+struct Endings : Terminal {
   std::string source = folder.write("my $HOME é.cu", support::read_file(ENDINGS_SOURCE));
-  std::string out;
-  std::string errors;
   nlohmann::json report;
-
-  int run(const std::string& command) {
-    const std::string line =
-        fmt::format("cd '{}' && {} >out 2>errors", folder.path().c_str(), command);
-    const int status = support::run({{"sh", "-c", line}}).exit_code;
-    out = support::read_file(folder.path() / "out");
-    errors = support::read_file(folder.path() / "errors");
-    return status;
-  }
 
   int course_sim(const std::string& arguments) {
     const int status = run("'" COURSE_SIM "' 'my $HOME é.cu' --json report.json " + arguments);
@@ -46,7 +31,7 @@ struct Terminal {
 
 }  // namespace
 
-TEST_CASE_METHOD(Terminal, "course sim passes on the output and the exit status, and explains") {
+TEST_CASE_METHOD(Endings, "course sim passes on the output and the exit status, and explains") {
   CHECK(course_sim("--annotate --lane-map --svg map.svg --arch 80 -- exit") == 7);
   CHECK(out.starts_with("hello 42 0.50    ff|\n"));
   CHECK_THAT(out, ContainsSubstring("12   numbers[threadIdx.x] ="));
@@ -63,7 +48,7 @@ TEST_CASE_METHOD(Terminal, "course sim passes on the output and the exit status,
   CHECK(launch["estimated_seconds"] > 0);
 }
 
-TEST_CASE_METHOD(Terminal, "course sim fails on a hazard") {
+TEST_CASE_METHOD(Endings, "course sim fails on a hazard") {
   CHECK(course_sim("hazard") == 1);
   CHECK_THAT(errors, ContainsSubstring("my $HOME é.cu:17: race\n     17 | numbers[0] ="));
   CHECK(report["kernels"].size() == 2);
@@ -77,7 +62,7 @@ TEST_CASE_METHOD(Terminal, "course sim fails on a hazard") {
   CHECK(report["notes"][0]["line"] == 31);
 }
 
-TEST_CASE_METHOD(Terminal, "course sim writes its report however the program ends") {
+TEST_CASE_METHOD(Endings, "course sim writes its report however the program ends") {
   const auto check_stop = [&](const std::string& kind, int line) {
     CHECK(report["stop"]["kind"] == kind);
     CHECK(report["stop"]["line"] == line);
@@ -97,14 +82,18 @@ TEST_CASE_METHOD(Terminal, "course sim writes its report however the program end
   CHECK(report["program"] == "did not build");
 }
 
-TEST_CASE_METHOD(Terminal, "course sim refuses bad requests before it builds") {
+TEST_CASE_METHOD(Endings, "course sim refuses bad requests before it builds") {
   CHECK(run("'" COURSE_SIM "' absent.cu") == 2);
   CHECK(run("'" COURSE_SIM "' 'my $HOME é.cu' --json no/such/folder.json") == 2);
   CHECK(run("'" COURSE_SIM "' 'my $HOME é.cu' --json 'my $HOME é.cu'") == 2);
+  CHECK(run("'" COURSE_SIM "' 'my $HOME é.cu' -o 'my $HOME é.cu'") == 2);
+  CHECK(run("'" COURSE_SIM "' 'my $HOME é.cu' -c") == 2);
+  CHECK(run("'" COURSE_SIM "' '" ENDINGS "'") == 2);
+  CHECK_THAT(errors, ContainsSubstring("was not built with nvcc-sim"));
   CHECK(support::read_file(source) == support::read_file(ENDINGS_SOURCE));
 }
 
-TEST_CASE_METHOD(Terminal, "a program that collects no reports still fails on what is found") {
+TEST_CASE_METHOD(Endings, "a program that collects no reports still fails on what is found") {
   CHECK(linked("") == 0);
   CHECK(out == "hello 42 0.50    ff|\n");
   CHECK(errors.empty());
@@ -116,7 +105,7 @@ TEST_CASE_METHOD(Terminal, "a program that collects no reports still fails on wh
   CHECK_THAT(errors, ContainsSubstring("cudaDeviceEnablePeerAccess"));
 }
 
-TEST_CASE_METHOD(Terminal, "without a GPU the simulator steps in, unless the GPU is demanded") {
+TEST_CASE_METHOD(Endings, "without a GPU the simulator steps in, unless the GPU is demanded") {
   CHECK(run("CUDA_VISIBLE_DEVICES= WARPLOOPS_DEVICE=auto '" ENDINGS "' exit") == 7);
   CHECK(out.starts_with("hello"));
   CHECK(run("CUDA_VISIBLE_DEVICES= WARPLOOPS_DEVICE=gpu '" ENDINGS "'") == 1);

@@ -1,4 +1,4 @@
-// `course sim` links this file into the program that it builds.
+// Part of the simulator's shared library: it tells `course sim` what the program does.
 
 #include <fcntl.h>
 
@@ -48,7 +48,7 @@ class JournalWriter final : Observer {
 [[gnu::constructor(101)]] void start_journal() {
   choose_device(DeviceChoice::sim);
   const char* text = std::getenv(assignment_variable);
-  if (text == nullptr) return;  // The program started a copy of itself.
+  if (text == nullptr) return;  // The program runs by itself.
   const Assignment assignment = parse_assignment(text);
   unsetenv(assignment_variable);
   configure(assignment.options);
