@@ -24,7 +24,8 @@ support::Outcome compile(const fs::path& source, const fs::path& object, support
   if (included.find_first_of("\"\\\n") != std::string::npos) {
     throw std::runtime_error(included + ": a path with a quote or a backslash cannot be compiled");
   }
-  const fs::path stand_in = object.string() + (is_host_source(source) ? source.extension().string() : ".cu");
+  const fs::path stand_in =
+      object.string() + (is_host_source(source) ? source.extension().string() : ".cu");
   support::write_file(stand_in, fmt::format("#include \"{}\"\n", included));
   flags.insert(flags.end(), {"-I", toolchain::library_headers});
   return support::run({toolchain::compile_command(stand_in, object, flags), output});
@@ -35,7 +36,8 @@ support::Outcome link(const fs::path& object, const fs::path& executable, toolch
   support::Words inputs = {object};
   // With the bridge, a program is linked as for a GPU, and loads the simulator when it starts.
   if (target == toolchain::Target::simulator) inputs.emplace_back(BRIDGE);
-  return support::run({toolchain::link_command(inputs, executable, toolchain::Target::gpu), output});
+  return support::run(
+      {toolchain::link_command(inputs, executable, toolchain::Target::gpu), output});
 }
 
 }  // namespace sim::command

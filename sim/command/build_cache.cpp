@@ -28,7 +28,7 @@ constexpr const char* entry_extension = ".built";
 /// When the file was last written or replaced, in nanoseconds; 0 if it is not there. Unlike the
 /// time of modification, no `cp -p` or `tar` can set this back.
 std::int64_t last_change(const std::string& file) {
-  struct stat status {};
+  struct stat status{};
   if (stat(file.c_str(), &status) != 0) return 0;
   return (status.st_ctim.tv_sec * 1'000'000'000) + status.st_ctim.tv_nsec;
 }
@@ -50,7 +50,8 @@ std::string key_of(support::Words recipe) {
 }
 
 /// An entry is CBOR, which holds any bytes.
-std::optional<Outcome> restore(const fs::path& file, const std::string& key, const fs::path& product) {
+std::optional<Outcome> restore(const fs::path& file, const std::string& key,
+                               const fs::path& product) {
   try {
     const json entry = json::from_cbor(support::read_file(file));
     if (entry.at("key") != key) return std::nullopt;
@@ -79,7 +80,8 @@ BuildCache::BuildCache(fs::path folder, std::uintmax_t max_bytes)
 Outcome BuildCache::make(const support::Words& recipe, const fs::path& product,
                          const std::function<BuildStep()>& build) const {
   const std::string key = key_of(recipe);
-  const fs::path file = folder_ / fmt::format("{:x}{}", std::hash<std::string>()(key), entry_extension);
+  const fs::path file =
+      folder_ / fmt::format("{:x}{}", std::hash<std::string>()(key), entry_extension);
   if (const auto cached = restore(file, key, product)) return *cached;
 
   const std::int64_t start = now();
@@ -94,7 +96,11 @@ Outcome BuildCache::make(const support::Words& recipe, const fs::path& product,
     files[dependency] = time;
   }
   std::string entry;
-  json::to_cbor({{"key", key}, {"files", files}, {"output", outcome.output}, {"product", support::read_file(product)}}, entry);
+  json::to_cbor({{"key", key},
+                 {"files", files},
+                 {"output", outcome.output},
+                 {"product", support::read_file(product)}},
+                entry);
   try {
     fs::create_directories(folder_);
     support::write_file(file, entry);
@@ -108,7 +114,8 @@ void BuildCache::trim() const {
   std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
   std::error_code gone;  // Another run may be trimming too.
   for (const fs::path& file : fs::directory_iterator(folder_)) {
-    if (file.extension() == entry_extension) newest_first.emplace(fs::last_write_time(file, gone), file);
+    if (file.extension() == entry_extension)
+      newest_first.emplace(fs::last_write_time(file, gone), file);
   }
   std::uintmax_t total = 0;
   for (const auto& [time, file] : newest_first) {

@@ -38,7 +38,8 @@ Outcome compile_once(const fs::path& source, const fs::path& object, Flags flags
   const Words words = words_of(flags);
   return BuildCache().make(words + Words{source}, object, [&]() -> BuildStep {
     const std::string rule = object.string() + ".d";
-    const Outcome outcome = compile(source, object, words + Words{"-MD", "-MF", rule}, Output::captured);
+    const Outcome outcome =
+        compile(source, object, words + Words{"-MD", "-MF", rule}, Output::captured);
     if (!outcome.succeeded()) return {outcome};
     const Words read = read_dependencies(rule) + values_of(flags, "-optf") +
                        Words{source, toolchain::nvcc, toolchain::host_compiler};
@@ -58,8 +59,8 @@ Outcome compile_all(const Words& sources, const Words& objects, const Flags& fla
       if (!outcomes[index].succeeded()) next = sources.size();
     }
   };
-  std::vector<std::future<void>> workers(
-      std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, std::max<std::size_t>(sources.size(), 1)));
+  std::vector<std::future<void>> workers(std::clamp<std::size_t>(
+      std::thread::hardware_concurrency(), 1, std::max<std::size_t>(sources.size(), 1)));
   for (auto& worker : workers) worker = std::async(std::launch::async, work);
   for (auto& worker : workers) worker.get();
 
@@ -96,8 +97,8 @@ Outcome link_once(const Words& objects, const fs::path& executable, Flags flags)
   }
   return BuildCache().make(recipe, executable, [&]() -> BuildStep {
     const std::string rule = executable.string() + ".d";
-    const Words start = {toolchain::nvcc, "-Wno-deprecated-gpu-targets", "-o", executable,
-                         "-Xlinker", "--dependency-file=" + rule, BRIDGE};
+    const Words start = {toolchain::nvcc, "-Wno-deprecated-gpu-targets", "-o",  executable,
+                         "-Xlinker",      "--dependency-file=" + rule,   BRIDGE};
     const Words words = words_of(with_plain_names(flags, executable.parent_path()));
     const Outcome outcome = support::run({start + objects + words, Output::captured});
     if (!outcome.succeeded()) return {outcome};
@@ -109,9 +110,12 @@ Outcome link_once(const Words& objects, const fs::path& executable, Flags flags)
 Outcome compile_and_link(Flags flags, const fs::path& executable) {
   Words sources = values_of(flags, "");
   // A single file is CUDA, whatever its name.
-  if (sources.size() == 1 && !has(flags, "-x") && !sources[0].ends_with(".c")) flags.push_back({"-x", "cu"});
+  if (sources.size() == 1 && !has(flags, "-x") && !sources[0].ends_with(".c"))
+    flags.push_back({"-x", "cu"});
   std::erase_if(sources, is_compiled);
-  std::erase_if(flags, [](const Flag& flag) { return flag.name.empty() && !is_compiled(flag.value.value_or("")); });
+  std::erase_if(flags, [](const Flag& flag) {
+    return flag.name.empty() && !is_compiled(flag.value.value_or(""));
+  });
   Words objects;
   while (objects.size() < sources.size()) {
     objects.push_back(executable.parent_path() / fmt::format("{}.o", objects.size()));
@@ -132,7 +136,8 @@ bool is_built(const Flags& flags) {
   if (flags.size() > 1) {
     throw std::runtime_error(file + " is built already. Its own arguments go after --");
   }
-  if (bytes.find(".nv_fatbin") != std::string::npos && bytes.find("warploops_find_call") == std::string::npos) {
+  if (bytes.find(".nv_fatbin") != std::string::npos &&
+      bytes.find("warploops_find_call") == std::string::npos) {
     throw std::runtime_error(file + " was not built with nvcc-sim. See docs/your-project.md");
   }
   return true;
@@ -149,7 +154,9 @@ std::optional<fs::path> build_program(const Flags& given, const fs::path& folder
   if (stops_before_objects(given) || std::ranges::any_of(given, [](const Flag& flag) {
         return flag.is_one_of({"-c", "-dc", "-dw", "-dlink", "-lib", "-shared", "-dryrun"});
       })) {
-    throw std::runtime_error("with these flags nvcc makes no program. For a single step of a build, use nvcc-sim: see docs/your-project.md");
+    throw std::runtime_error(
+        "with these flags nvcc makes no program. For a single step of a build, use nvcc-sim: see "
+        "docs/your-project.md");
   }
   Flags flags = for_simulator(given);
   std::erase_if(flags, [](const Flag& flag) {
@@ -159,7 +166,8 @@ std::optional<fs::path> build_program(const Flags& given, const fs::path& folder
   const fs::path executable = folder / "program";
   Outcome outcome = compile_and_link(flags, executable);
   // A launch from a kernel compiles only so. It then stops the program if it is reached.
-  if (!outcome.succeeded() && outcome.output.find("requires separate compilation") != std::string::npos &&
+  if (!outcome.succeeded() &&
+      outcome.output.find("requires separate compilation") != std::string::npos &&
       !has(flags, "-rdc")) {
     flags.push_back({"-rdc", "true"});
     outcome = compile_and_link(flags, executable);

@@ -48,7 +48,8 @@ CommandLine parse_command_line(CLI::App& app, const Words& words) {
       return *++at;
     };
     if (!is_flag(word)) {
-      const bool is_file = !has_file || word.ends_with(".cu") || is_host_source(word) || is_compiled(word);
+      const bool is_file =
+          !has_file || word.ends_with(".cu") || is_host_source(word) || is_compiled(word);
       (is_file ? nvcc : line.arguments).push_back(word);
       has_file = true;
     } else if (const CLI::Option* option = app.get_option_no_throw(name)) {

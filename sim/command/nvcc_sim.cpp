@@ -34,7 +34,8 @@ Words objects_of(const Flags& flags) {
   if (has(flags, "-o")) return {values_of(flags, "-o").back()};
   const fs::path folder = has(flags, "-odir") ? values_of(flags, "-odir").back() : ".";
   Words objects;
-  for (const fs::path source : values_of(flags, "")) objects.push_back(folder / source.stem() += ".o");
+  for (const fs::path source : values_of(flags, ""))
+    objects.push_back(folder / source.stem() += ".o");
   return objects;
 }
 

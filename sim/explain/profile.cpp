@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <memory>
 
@@ -122,6 +123,11 @@ bool gpu_has_error_for(StopKind kind) {
 }
 
 std::string demangle(const std::string& name) {
+  // With -rdc, a name that is `static` comes after `__nv_static_`, a length, and its file's id.
+  if (int length = 0, start = 0;
+      std::sscanf(name.c_str(), "__nv_static_%4d_%n", &length, &start) == 1 && length > 0) {
+    return demangle(name.substr(std::min<std::size_t>(start + length + 1, name.size())));
+  }
   // Without this test an `extern "C"` kernel named `f` would come out as the type `float`.
   if (!name.starts_with("_Z")) return name;
   const std::unique_ptr<char, void (*)(void*)> text(

@@ -241,9 +241,14 @@ bool emit_system_call(Decoder& decoder, std::string_view name, std::uint32_t cal
   if (name.starts_with("__cudaCDP") || name.starts_with("cuda")) {
     const bool launches = name.find("GetParameterBuffer") != std::string_view::npos ||
                           name.find("LaunchDevice") != std::string_view::npos;
-    const std::string called = name.starts_with("cuda") ? std::string(name) : "cuda" + std::string(name.substr(std::min(name.size(), sizeof "__cudaCDP")));
-    emit_unsupported(decoder, (launches ? "A launch from a kernel" : "The call of " + called.substr(0, 80) + " from a kernel") +
-                                  " (dynamic parallelism) is not supported by the simulator. It needs a GPU");
+    const std::string called =
+        name.starts_with("cuda")
+            ? std::string(name)
+            : "cuda" + std::string(name.substr(std::min(name.size(), sizeof "__cudaCDP")));
+    emit_unsupported(
+        decoder, (launches ? "A launch from a kernel"
+                           : "The call of " + called.substr(0, 80) + " from a kernel") +
+                     " (dynamic parallelism) is not supported by the simulator. It needs a GPU");
     return true;
   }
   return false;

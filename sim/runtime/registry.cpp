@@ -49,7 +49,8 @@ ModuleId load(Module& module) {
   if (module.id) return *module.id;
   module.code = read_fat_binary(module.fat_binary);
   if (module.code.ptx.empty()) {
-    unsupported("Code without plain PTX (compile it with nvcc-sim, or with --no-compress and -arch)");
+    unsupported(
+        "Code without plain PTX (compile it with nvcc-sim, or with --no-compress and -arch)");
   }
   const ModuleId id = device().load(module.code.ptx);
   for (const auto& [host_pointer, name] : module.managed) {

@@ -13,7 +13,8 @@ using support::Words;
 
 Words compile_command(const std::filesystem::path& source, const std::filesystem::path& object,
                       const Words& flags) {
-  Words words = {nvcc, "-Wno-deprecated-gpu-targets", "--extended-lambda", "--expt-relaxed-constexpr"};
+  Words words = {nvcc, "-Wno-deprecated-gpu-targets", "--extended-lambda",
+                 "--expt-relaxed-constexpr"};
   const Flags given = parse_flags(flags);
   if (!has(given, "-ccbin")) words.insert(words.end(), {"-ccbin", host_compiler});
   if (!has(given, "-std")) words.emplace_back("-std=c++20");

@@ -21,7 +21,8 @@ std::string one_architecture(const Flags& flags) {
     if (!flag.is_one_of({"-arch", "-gencode"})) continue;
     // `sm_80`, or `arch=compute_80,code=sm_86`: what counts is the PTX, here that of 80.
     const std::string text = flag.value.value_or("");
-    const std::size_t underscore = text.find('_', text.starts_with("code=") ? text.find("arch=") : 0);
+    const std::size_t underscore =
+        text.find('_', text.starts_with("code=") ? text.find("arch=") : 0);
     if (underscore == std::string::npos) continue;
     const std::size_t end = text.find_first_not_of("0123456789af", underscore + 1);
     const std::string version = text.substr(0, end).substr(underscore + 1);
@@ -44,9 +45,9 @@ bool is_nvidias_library(const Flag& flag) {
 }  // namespace
 
 Flags flags_for_reports(const Flags& given) {
-  const bool is_clang = std::ranges::any_of(values_of(given, "-ccbin"), [](const std::string& path) {
-    return path.find("clang") != std::string::npos;
-  });
+  const bool is_clang = std::ranges::any_of(
+      values_of(given, "-ccbin"),
+      [](const std::string& path) { return path.find("clang") != std::string::npos; });
   // Some of the host's flags are known only to GCC.
   return {{"--no-compress"}, {"-lineinfo"}, {is_clang ? "-Xcompiler=-g1" : host_lines_flag}};
 }

@@ -16,6 +16,7 @@ target_compile_definitions(test_sim_project PRIVATE
   COURSE_SIM="$<TARGET_FILE:warploops_sim>" NVCC_SIM="$<TARGET_FILE:nvcc-sim>"
   PROJECT="${CMAKE_CURRENT_SOURCE_DIR}/project" CMAKE="${CMAKE_COMMAND}"
   GENERATOR="${CMAKE_GENERATOR}" MAKE_PROGRAM="${CMAKE_MAKE_PROGRAM}")
+target_include_directories(test_sim_project PRIVATE project/include)  # Where the lint looks.
 target_compile_options(test_sim_project PRIVATE -O0)
 add_dependencies(test_sim_project nvcc-sim warploops_sim)
 # The machine may have no tools but those that the course downloaded.

@@ -16,7 +16,9 @@ namespace {
 struct Project : Terminal {
   static constexpr const char* printed = "main\nscale\n50\n";
 
-  Project() { std::filesystem::copy(PROJECT, folder.path(), std::filesystem::copy_options::recursive); }
+  Project() {
+    std::filesystem::copy(PROJECT, folder.path(), std::filesystem::copy_options::recursive);
+  }
 
   void check_program(const std::string& command) {
     CHECK(run(command) == 0);
@@ -33,7 +35,8 @@ struct Project : Terminal {
 
 TEST_CASE_METHOD(Project, "course sim links several files, with device code across them") {
   REQUIRE(run("mv include 'my $HOME é' && mv fetch.cpp 'a `b`.cpp'") == 0);
-  const std::string command = SIM "-I 'my $HOME é' main.cu scale.cu 'a `b`.cpp' -rdc=true -O3 -G "
+  const std::string command = SIM
+      "-I 'my $HOME é' main.cu scale.cu 'a `b`.cpp' -rdc=true -O3 -G "
       "-std=c++17 -gencode arch=compute_80,code=sm_80 -Xcompiler '-Wall -Wextra' -lm -lcublas";
   check_program(command);
   CHECK(run(command + " --annotate") == 0);
@@ -46,24 +49,31 @@ TEST_CASE_METHOD(Project, "course sim links several files, with device code acro
 
 TEST_CASE_METHOD(Project, "nvcc-sim compiles, archives and links in steps, as make has it do") {
   REQUIRE(run(NVCC "-dc -Iinclude scale.cu main.cu && ar rcs 'lib$.a' scale.o && "
-              "cp lib*.a libscale.a && " NVCC "main.o fetch.cpp -L. -lscale -lcudart -o program") == 0);
+                   "cp lib*.a libscale.a && " NVCC
+                   "main.o fetch.cpp -L. -lscale -lcudart -o program") == 0);
   check_program("./program");
   check_program(SIM "program --json report.json --");
-  CHECK_THAT(support::read_file(folder.path() / "report.json"), ContainsSubstring("compute(int*)"));
+  CHECK_THAT(support::read_file(folder.path() / "report.json"),
+             ContainsSubstring("\"compute(int*)\""));
   CHECK(run(SIM "main.o 'lib$.a' fetch.cpp") == 0);
   CHECK(out == printed);
 }
 
 TEST_CASE_METHOD(Project, "a CMake project needs only the compiler's name") {
-  const int status = run("'" CMAKE "' -B build -G '" GENERATOR "' -DCMAKE_CUDA_COMPILER=" NVCC "-DCMAKE_MAKE_PROGRAM='" MAKE_PROGRAM "' && '" CMAKE "' --build build");
+  const int status = run("'" CMAKE "' -B build -G '" GENERATOR "' -DCMAKE_CUDA_COMPILER=" NVCC
+                         "-DCMAKE_MAKE_PROGRAM='" MAKE_PROGRAM "' && '" CMAKE "' --build build");
   INFO(out << errors);
   REQUIRE(status == 0);
   check_program("build/program");
 }
 
-TEST_CASE_METHOD(Terminal, "a call of the driver or of a library stops by name, when it is reached") {
-  folder.write("call.cu", "#include <cuda.h>\nint main(int count, char**) {\n  if (count > 1) cuInit(0);\n}\n");
+TEST_CASE_METHOD(Terminal,
+                 "a call of the driver or of a library stops by name, when it is reached") {
+  folder.write(
+      "call.cu",
+      "#include <cuda.h>\nint main(int count, char**) {\n  if (count > 1) cuInit(0);\n}\n");
   CHECK(run(SIM "call.cu -lcuda") == 0);
   CHECK(run(SIM "call.cu -lcuda -1") == 1);
-  CHECK_THAT(errors, ContainsSubstring("call.cu:3") && ContainsSubstring("cuInit is not supported"));
+  CHECK_THAT(errors,
+             ContainsSubstring("call.cu:3") && ContainsSubstring("cuInit is not supported"));
 }

@@ -18,7 +18,8 @@ struct Terminal {
     const std::string line =
         fmt::format("cd '{}' && ({}) >out 2>errors", folder.path().c_str(), command);
     const std::string cache = "WARPLOOPS_PROGRAM_CACHE=" + (folder.path() / "cache").string();
-    const int status = support::run({.words = {"sh", "-c", line}, .environment = {cache}}).exit_code;
+    const int status =
+        support::run({.words = {"sh", "-c", line}, .environment = {cache}}).exit_code;
     out = support::read_file(folder.path() / "out");
     errors = support::read_file(folder.path() / "errors");
     return status;

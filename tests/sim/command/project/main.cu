@@ -8,7 +8,7 @@ int fetch(const int* on_device);
 
 static __device__ __noinline__ void greet() { printf("main\n"); }
 
-__global__ void compute(int* result) {
+static __global__ void compute(int* result) {
   greet();
   *result = twice(scaled(1)) + factor;
 }
