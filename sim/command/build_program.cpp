@@ -120,7 +120,7 @@ Outcome compile_and_link(Flags flags, const fs::path& executable) {
   while (objects.size() < sources.size()) {
     objects.push_back(executable.parent_path() / fmt::format("{}.o", objects.size()));
   }
-  const Outcome compiled = compile_all(sources, objects, flags);
+  Outcome compiled = compile_all(sources, objects, flags);
   if (!compiled.succeeded()) return compiled;
   Outcome linked = link_once(objects, executable, flags);
   linked.output.insert(0, compiled.output);
@@ -163,7 +163,7 @@ std::optional<fs::path> build_program(const Flags& given, const fs::path& folder
     return flag.is_one_of({"-o", "-run", "-link", "-MD", "-MMD", "-MF", "-MT", "-MP"});
   });
 
-  const fs::path executable = folder / "program";
+  fs::path executable = folder / "program";
   Outcome outcome = compile_and_link(flags, executable);
   // A launch from a kernel compiles only so. It then stops the program if it is reached.
   if (!outcome.succeeded() &&

@@ -13,9 +13,9 @@ namespace sim::command {
 /// Whether it is an object file or a library, by its name.
 bool is_compiled(const std::filesystem::path& file);
 
-/// Builds in `folder`, which is empty, and returns the program. If the one file in `flags` is a
+/// Builds in `folder`, which is empty, and returns the program. If the one file in `given` is a
 /// program already, that is it. The compiler's messages go to standard error.
-std::optional<std::filesystem::path> build_program(const toolchain::Flags& flags,
+std::optional<std::filesystem::path> build_program(const toolchain::Flags& given,
                                                    const std::filesystem::path& folder);
 
 }  // namespace sim::command

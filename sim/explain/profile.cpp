@@ -3,7 +3,6 @@
 #include <cxxabi.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 #include <memory>
 
@@ -122,11 +121,14 @@ bool gpu_has_error_for(StopKind kind) {
          kind != StopKind::out_of_memory;
 }
 
-std::string demangle(const std::string& name) {
-  // With -rdc, a name that is `static` comes after `__nv_static_`, a length, and its file's id.
-  if (int length = 0, start = 0;
-      std::sscanf(name.c_str(), "__nv_static_%4d_%n", &length, &start) == 1 && length > 0) {
-    return demangle(name.substr(std::min<std::size_t>(start + length + 1, name.size())));
+std::string demangle(const std::string& symbol) {
+  // With -rdc, a name that is `static` comes after this prefix, a length, and its file's id.
+  std::string name = symbol;
+  if (const std::string_view prefix = "__nv_static_"; symbol.starts_with(prefix)) {
+    char* id = nullptr;
+    const std::uint16_t length = std::strtoul(&symbol[prefix.size()], &id, 10);
+    name = id;
+    name.erase(0, length + 2);
   }
   // Without this test an `extern "C"` kernel named `f` would come out as the type `float`.
   if (!name.starts_with("_Z")) return name;

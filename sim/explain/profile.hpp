@@ -77,7 +77,7 @@ bool same_bug(const Hazard& a, const Hazard& b);
 bool gpu_has_error_for(StopKind kind);
 
 /// `_Z4fillPfi` as `fill(float*, int)`. A name that is not mangled stays as it is.
-std::string demangle(const std::string& name);
+std::string demangle(const std::string& symbol);
 
 /// A demangled name without its return type, namespaces and arguments, for a narrow table.
 std::string short_name(const std::string& name);

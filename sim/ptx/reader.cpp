@@ -114,11 +114,11 @@ std::string unescaped(std::string_view text) {
   constexpr std::string_view controls = "\b\f\n\r\t";
   std::string plain;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '\\' || ++at == text.size()) {
-      plain += text[std::min(at, text.size() - 1)];
+    if (text[at] != '\\' || at + 1 == text.size()) {
+      plain += text[at];
       continue;
     }
-    const std::string_view digits = text.substr(at, 3);
+    const std::string_view digits = text.substr(++at, 3);
     unsigned byte = 0;
     const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), byte, 8).ptr;
     if (end != digits.data()) {

@@ -16,7 +16,7 @@ constexpr int h100 = 90;
 /// Of those that are named, the one that an H100 would run: the newest up to its own. Failing
 /// that, the oldest. `native` and `all` name none.
 std::string one_architecture(const Flags& flags) {
-  std::map<int, std::string> named;
+  std::map<long, std::string> named;
   for (const Flag& flag : flags) {
     if (!flag.is_one_of({"-arch", "-gencode"})) continue;
     // `sm_80`, or `arch=compute_80,code=sm_86`: what counts is the PTX, here that of 80.
@@ -26,7 +26,7 @@ std::string one_architecture(const Flags& flags) {
     if (underscore == std::string::npos) continue;
     const std::size_t end = text.find_first_not_of("0123456789af", underscore + 1);
     const std::string version = text.substr(0, end).substr(underscore + 1);
-    named[std::atoi(version.c_str())] = version;
+    named[std::strtol(version.c_str(), nullptr, 10)] = version;
   }
   if (named.empty()) return "sm_" + std::to_string(h100);
   const auto newer = named.upper_bound(h100);

@@ -38,6 +38,7 @@ void warploops_stop_at_call(const char* name, const void* return_address) {
   }
 }
 
+// NOLINTBEGIN(readability-identifier-naming): the linker chooses these names.
 extern "C" void __real__Exit(int status);
 
 /// The simulator flushes `std::cout` before it ends a program. But this library has its own, so
@@ -48,3 +49,4 @@ extern "C" void __wrap__Exit(int status) {
   if (cout != nullptr && flush != nullptr) reinterpret_cast<void (*)(void*)>(flush)(cout);
   __real__Exit(status);
 }
+// NOLINTEND(readability-identifier-naming)
