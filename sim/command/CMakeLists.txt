@@ -12,7 +12,7 @@ target_compile_definitions(warploops_sim_command PRIVATE
 add_dependencies(warploops_sim_command warploops_bridge warploops_simulator)
 
 # `./course sim`.
-add_executable(warploops_sim command_line.cpp main.cpp report_json.cpp)
+add_executable(warploops_sim command_line.cpp comparison.cpp main.cpp report_json.cpp)
 target_link_libraries(warploops_sim PRIVATE warploops_sim_command CLI11::CLI11)
 
 # `./course nvcc`.

@@ -6,10 +6,12 @@
 
 #include <exception>
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "sim/command/build_program.hpp"
 #include "sim/command/command_line.hpp"
+#include "sim/command/comparison.hpp"
 #include "sim/command/report_json.hpp"
 #include "sim/command/run.hpp"
 #include "sim/explain/estimate.hpp"
@@ -35,6 +37,7 @@ struct Request {
   Options options = {.multiprocessors = h100_multiprocessors, .latencies = {}, .trace = {}};
   std::string json_file;
   std::string svg_file;
+ std::string earlier_report;
   std::string kernel;
   bool lane_map = false;
   bool annotate = false;
@@ -44,7 +47,8 @@ struct Request {
 void add_options(CLI::App& app, Request& request) {
   Options& options = request.options;
   app.add_option("--json", request.json_file, "Write counts and hazards to this file");
-  app.add_flag("--annotate", request.annotate, "Show the source beside its counts");
+  app.add_option("--compare", request.earlier_report, "Show what has changed since this --json report");
+ app.add_flag("--annotate", request.annotate, "Show the source beside its counts");
   app.add_flag("--lane-map", request.lane_map, "Draw a warp's 32 lanes against time");
   app.add_option("--svg", request.svg_file, "Write the busiest kernel's lane map to this file");
   app.add_option("--kernel", request.kernel,
@@ -125,6 +129,9 @@ int simulate(const Request& request) {
       }
     }
   }
+  // Read first, since --json may name the same file.
+  std::optional<RunFigures> earlier;
+  if (!request.earlier_report.empty()) earlier.emplace(support::read_file(request.earlier_report), request.earlier_report);
   const auto [outcome, profile] = build_and_run(request);
 
   if (!request.json_file.empty()) {
@@ -137,6 +144,10 @@ int simulate(const Request& request) {
   } catch (const std::runtime_error& error) {
     fmt::print(stderr, "course sim: {}\n", error.what());
     if (exit_code == 0) exit_code = trouble;
+  }
+  if (earlier && !profile.kernels.empty()) {
+    const RunFigures now(report_json(profile, request.options.multiprocessors, outcome), "this run");
+    fmt::print("{}", now.changes_since(*earlier));
   }
   std::fflush(stdout);
   print_report(request, profile, outcome);
