@@ -124,7 +124,15 @@ bool gpu_has_error_for(StopKind kind) {
          kind != StopKind::out_of_memory;
 }
 
-std::string demangle(const std::string& name) {
+std::string demangle(const std::string& symbol) {
+  // With -rdc, a name that is `static` comes after this prefix, a length, and its file's id.
+  std::string name = symbol;
+  if (const std::string_view prefix = "__nv_static_"; symbol.starts_with(prefix)) {
+    char* id = nullptr;
+    const std::uint16_t length = std::strtoul(&symbol[prefix.size()], &id, 10);
+    name = id;
+    name.erase(0, length + 2);
+  }
   // Without this test an `extern "C"` kernel named `f` would come out as the type `float`.
   if (!name.starts_with("_Z")) return name;
   const std::unique_ptr<char, void (*)(void*)> text(
