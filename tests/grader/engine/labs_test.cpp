@@ -84,7 +84,9 @@ TEST_CASE("a private lab is found, recorded and marked like the others", "[priva
   const support::TemporaryFolder folder;
   Lab lab = marking::find_lab("99");
   lab.info.recorded = folder.path() / "budgets.json";
-  write_costs(lab, measure_solution(lab, the_sandbox()));
+  INFO("budgets as the first release wrote them, from its time model, are recorded anew");
+  folder.write("budgets.json", R"({"any workload": {"modelled time": 0.1}})");
+  keep_costs_current(lab, the_sandbox());
   check_full_marks(mark_file(lab, lab.info.solution));
   check_fails(mark_file(lab, lab.info.starter), "efficient", {"<<<1, 1>>>"});
 }
