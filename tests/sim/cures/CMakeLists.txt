@@ -6,8 +6,8 @@ target_link_libraries(mistakes PUBLIC CUDA::cudart_static)
 add_executable(mistakes_linked)
 target_link_libraries(mistakes_linked PRIVATE mistakes warploops_sim_runtime)
 add_executable(mistakes_simulated)
-target_link_libraries(mistakes_simulated PRIVATE
-  mistakes warploops_sim_runtime warploops_sim_journal_writer)
+target_link_libraries(mistakes_simulated PRIVATE mistakes warploops_bridge)
+add_dependencies(mistakes_simulated warploops_simulator)
 set_target_properties(mistakes_linked mistakes_simulated PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
