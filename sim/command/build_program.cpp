@@ -97,10 +97,10 @@ Outcome link_once(const Words& objects, const fs::path& executable, Flags flags)
   }
   return BuildCache().make(recipe, executable, [&]() -> BuildStep {
     const std::string rule = executable.string() + ".d";
-    const Words start = {toolchain::nvcc, "-Wno-deprecated-gpu-targets", "-o",  executable,
-                         "-Xlinker",      "--dependency-file=" + rule,   BRIDGE};
+    const Words start = {toolchain::nvcc, "-Wno-deprecated-gpu-targets", BRIDGE, "-o", executable};
+    const Words write_rule = {"-Xlinker", fmt::format("\"--dependency-file={}\"", rule)};
     const Words words = words_of(with_plain_names(flags, executable.parent_path()));
-    const Outcome outcome = support::run({start + objects + words, Output::captured});
+    const Outcome outcome = support::run({start + write_rule + objects + words, Output::captured});
     if (!outcome.succeeded()) return {outcome};
     const Words read = read_dependencies(rule) + values_of(flags, "") + values_of(flags, "-optf");
     return {outcome, read, rivals_of(read, values_of(flags, "-L"))};

@@ -27,8 +27,8 @@ std::uint64_t traced_instructions(const std::vector<WarpTrace>& traces) {
 
 void add_launch(KernelProfile& kernel, const LaunchReport& report) {
   ++kernel.launches;
- kernel.launched_at = report.launched_at;
- kernel.counts += report.counts;
+  kernel.launched_at = report.launched_at;
+  kernel.counts += report.counts;
   std::vector<std::uint32_t> new_index;
   for (const LineCounts& line : report.lines) {
     new_index.push_back(find_or_add(kernel.lines, &LineCounts::source, line.source));
@@ -106,8 +106,9 @@ Profile Profile::timed_part() const {
   for (Operation& operation : part.operations) {
     if (operation.kind != OperationKind::launch) continue;
     const KernelProfile& whole = kernels[operation.kernel];
- operation.kernel = find_or_add(part.kernels, &KernelProfile::name, whole.name);
- if (part.kernels[operation.kernel].launches == 0) part.kernels[operation.kernel].lines = whole.lines;
+    operation.kernel = find_or_add(part.kernels, &KernelProfile::name, whole.name);
+    if (part.kernels[operation.kernel].launches == 0)
+      part.kernels[operation.kernel].lines = whole.lines;
     ++part.kernels[operation.kernel].launches;
     part.kernels[operation.kernel].counts += operation.counts;
   }

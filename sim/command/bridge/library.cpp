@@ -46,7 +46,9 @@ extern "C" void __real__Exit(int status);
 extern "C" void __wrap__Exit(int status) {
   void* cout = dlsym(RTLD_DEFAULT, "_ZSt4cout");
   void* flush = dlsym(RTLD_DEFAULT, "_ZNSo5flushEv");
-  if (cout != nullptr && flush != nullptr) reinterpret_cast<void (*)(void*)>(flush)(cout);
+  // Before GCC 13 it stays all zeros, unless some file of the program includes <iostream>.
+  const bool is_constructed = cout != nullptr && *static_cast<void**>(cout) != nullptr;
+  if (is_constructed && flush != nullptr) reinterpret_cast<void (*)(void*)>(flush)(cout);
   __real__Exit(status);
 }
 // NOLINTEND(readability-identifier-naming)
