@@ -115,7 +115,7 @@ TEST_CASE_METHOD(Example, "a race shows both its lines, and source cannot comman
 
 TEST_CASE_METHOD(Example, "the lane map shows who works, who idles, and on which line") {
   const std::string text = sim::lane_map_text(profile().kernels[0]);
-  CHECK(text.starts_with("ragged, block 7, warp 1: 8 instructions, 8.8 of 32 lanes active\n"));
+  CHECK(text.starts_with("ragged<int>, block 7, warp 1: 8 instructions, 8.8 of 32 lanes active\n"));
   CHECK_THAT(text, ContainsSubstring("lane  0 AABBBBBB\nlane  1 AA......\n"));
   CHECK_THAT(text, ContainsSubstring("B   75%   1.0  a.cu:3  loop("));
   CHECK(sim::lane_map_text({}).empty());
@@ -152,10 +152,10 @@ TEST_CASE("the estimate follows whatever is scarcest") {
   constexpr std::uint64_t many = 1'000'000'000;
   const sim::Work busy = {.instructions = many};
   CHECK(sim::estimate(launch_with({}), 4).bound == "launches");
-  CHECK(sim::estimate(launch_with({many, 1000, 0, {}}), 4).bound == "latency");
-  CHECK(sim::estimate(launch_with({1000, many, 0, {}}), 4).bound == "memory");
-  CHECK(sim::estimate(launch_with({1000, 0, many, {}}), 4).bound == "atomics");
-  CHECK(sim::estimate(launch_with({1000, 0, 0, {{}, busy}}), 2).bound == "instructions");
+  CHECK(sim::estimate(launch_with({many, 1000, 0, 0, 0, 0, {}}), 4).bound == "latency");
+  CHECK(sim::estimate(launch_with({1000, many, 0, 0, 0, 0, {}}), 4).bound == "memory");
+  CHECK(sim::estimate(launch_with({1000, 0, many, 0, 0, 0, {}}), 4).bound == "atomics");
+  CHECK(sim::estimate(launch_with({1000, 0, 0, 0, 0, 0, {{}, busy}}), 2).bound == "instructions");
 }
 
 TEST_CASE("a smaller machine has its share of the bandwidth") {
