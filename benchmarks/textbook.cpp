@@ -97,15 +97,16 @@ int main(int argc, char** argv) try {
       "The simulator's estimates beside a GPU's times, or its speed beside another version's.");
   std::string file;
   std::string baseline;
- std::string device;
+  std::string device;
   app.add_option("FILE", file, "Where to write the results")->required();
   app.add_option("--baseline", baseline, "Measure the speed, beside this checkout's")
       ->check(CLI::ExistingDirectory);
   app.add_option("--device", device, "The name of the card or processor, for the record");
- CLI11_PARSE(app, argc, argv);
+  CLI11_PARSE(app, argc, argv);
   support::check_writable(file);
   const Json rows = baseline.empty() ? estimates() : speeds(baseline);
-  support::write_file(file, Json{{"context", {{"device", device}}}, {"benchmarks", rows}}.dump(2) + "\n");
+  support::write_file(file,
+                      Json{{"context", {{"device", device}}}, {"benchmarks", rows}}.dump(2) + "\n");
   for (const Json& row : rows) fmt::print("{}\n", row.dump());
 } catch (const std::exception& error) {
   fmt::print(stderr, "error: {}\n", error.what());

@@ -2,10 +2,13 @@
 
 #include "sim/runtime/c_library.hpp"
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "sim/runtime/findings.hpp"
 #include "sim/runtime/host_access.hpp"
@@ -16,12 +19,13 @@ namespace {
 using Word = std::uintptr_t;
 
 std::atomic<bool> has_launched = false;
-std::atomic<const void*> last_clock_read = nullptr;
+/// Where clocks have been read, by a hash. Libraries read them too, so the last place would not do.
+std::array<std::atomic<const void*>, 61> clock_reads;
 
 struct Timed {
   CallSite launch;
   Moment end;
-  const void* started = nullptr;  ///< Where the clock was read before.
+  std::vector<const void*> earlier_reads;
 };
 
 /// The kernel of the operating system does not fault on a guarded page: it fails the call.
@@ -33,14 +37,15 @@ void before_transfer(Word memory, Word bytes, bool writes, const void* return_ad
 
 void before_clock(const void* return_address) {
   if (current_call().name != nullptr) return;
-  last_clock_read = return_address;
+  clock_reads[address_of(return_address) % clock_reads.size()] = return_address;
   if (!has_launched) return;
   const std::scoped_lock lock(context().mutex);
   if (!the<Timed>().launch) return;
-  const Timed timed = std::exchange(the<Timed>(), {});
-  const CallSite start = CallSite::returning_to(timed.started);
   const CallSite stop = CallSite::returning_to(return_address);
-  if (!start.is_own() || !stop.is_own()) return;
+  if (!stop.is_own()) return;
+  const Timed timed = std::exchange(the<Timed>(), {});
+  const auto is_own = [](const void* read) { return CallSite::returning_to(read).is_own(); };
+  if (std::ranges::none_of(timed.earlier_reads, is_own)) return;
   report({.kind = HazardKind::timing,
           .source = stop.line(),
           .other = timed.launch.line(),
@@ -61,8 +66,11 @@ void launch_may_be_timed(CallSite launch, const Moment& end) {
   has_launched = true;
   const Observer* observer = context().observer;
   // A program with a `Recording` knows that it runs on the simulator.
-  if (observer == nullptr || !observer->outlives_program() || last_clock_read == nullptr) return;
-  the<Timed>() = {launch, end, last_clock_read};
+  if (observer == nullptr || !observer->outlives_program()) return;
+  the<Timed>() = {launch, end, {}};
+  for (const void* read : clock_reads) {
+    if (read != nullptr) the<Timed>().earlier_reads.push_back(read);
+  }
 }
 
 // As in entry_points.cpp, arguments and results travel as words. CMakeLists.txt reads these names.

@@ -117,11 +117,13 @@ TEST_CASE_METHOD(Endings, "without a GPU the simulator steps in, unless the GPU 
 TEST_CASE_METHOD(Endings, "course sim advises, and compares a run with an earlier one") {
   CHECK(course_sim("") == 0);
   CHECK_THAT(errors, ContainsSubstring("greet is bound by"));
-  CHECK(report["kernels"][0]["estimated_seconds_if_full"] < report["kernels"][0]["estimated_seconds"]);
+  CHECK(report["kernels"][0]["estimated_seconds_if_full"] <
+        report["kernels"][0]["estimated_seconds"]);
   CHECK(report["advice"].is_array());
   CHECK(course_sim("--compare report.json -- hazard") == 1);
   CHECK_THAT(out, ContainsSubstring("all kernels"));
-  CHECK_THAT(out, ContainsSubstring("launches                                   1         2    +100%"));
+  CHECK_THAT(out,
+             ContainsSubstring("launches                                   1         2    +100%"));
   CHECK(run("'" COURSE_SIM "' 'my $HOME é.cu' --compare out") == 2);
   CHECK_THAT(errors, ContainsSubstring("out is no report of ./course sim --json"));
 }
