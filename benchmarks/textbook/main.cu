@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
   }
   is_simulated = std::string(card.name) == "warploops simulator";
   for (const Program& program : programs) {
-    if (argc > 1 && program.name.rfind(argv[1], 0) != 0) continue;
+    if (argc > 1 && !program.name.starts_with(argv[1])) continue;
     program.run();
     std::printf("%s %g %g\n", program.name.c_str(), event_seconds, processor_seconds);
     std::fflush(stdout);

@@ -44,7 +44,8 @@ class MemoryChecks {
   Lanes lanes_to_check(const Request& request) const;
   void doubt(const HazardKey& key, const Request& request, int lane, unsigned elements);
   template <class Unwritten>
-  void report_unwritten(const WarpSync& warp, const Request& request, int lane, Unwritten test);
+  void report_unwritten(const WarpSync& warp, const Request& request, int lane,
+                        Unwritten is_unwritten);
   void check_managed(const WarpSync& warp, const Request& request);
   void check_written(const WarpSync& warp, const Request& request);
   void check_in_flight(const WarpSync& warp, const Request& request);

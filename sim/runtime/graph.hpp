@@ -36,10 +36,10 @@ struct Graph {
 using Graphs = Handles<cudaGraph_t, Graph>;
 
 /// Runs a task, or adds it to the graph that the stream is capturing.
-void submit(cudaStream_t stream, Task task);
+void submit(cudaStream_t handle, Task task);
 
 /// What the next work in a stream will wait for.
-Moment next_turn(cudaStream_t stream);
+Moment next_turn(cudaStream_t handle);
 
 bool is_capturing(cudaStream_t stream);
 

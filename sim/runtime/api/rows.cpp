@@ -24,7 +24,7 @@ namespace {
   if (const Allocation* allocation = context().allocations.holding(region.address)) {
     failure.related = {{allocation->allocated.line(), "allocated here"}};
   }
-  throw failure;
+  throw std::move(failure);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <new>
 
 namespace sim::runtime {
 namespace {
@@ -21,8 +22,9 @@ void Allocations::remove(Address base, CallSite freed) {
   gone.freed = freed;
   if (gone.owns_pages()) {
     // This gives the memory back, but keeps the addresses from being used again.
-    mmap(pointer_to(base), mapped_bytes(gone.region.bytes), PROT_NONE,
-         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+    const void* const kept = mmap(pointer_to(base), mapped_bytes(gone.region.bytes), PROT_NONE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+    if (kept == MAP_FAILED) throw std::bad_alloc();
   }
   if (gone.origin == Allocation::registered) freed_.pop_back();  // The program still has it.
   if (freed_.size() <= frees_remembered) return;

@@ -15,8 +15,10 @@ static int first_after(bool cured, void (*right)(int*), void (*wrong)(int*), int
   (cured ? right : wrong)<<<blocks, threads>>>(values);
   return values.at(0);
 }
+// NOLINTBEGIN(bugprone-macro-parentheses): a template in brackets takes no arguments
 #define RUN(kernel, blocks, threads) \
   first_after(cured, kernel<true>, kernel<false>, blocks, threads)
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <bool cured>
 __global__ void swap_lanes(int* out) {

@@ -172,12 +172,19 @@ TEST_CASE_METHOD(OnSimulator, "streams overlap in time as far as the machine has
   CHECK(time_of(4, streams[1]) > 0.95 * time_of(4, streams[0]));
 }
 
-__global__ void read_each(int* const* rows, int* out) { out[threadIdx.x] = *rows[threadIdx.x]; }
+struct Row {
+  const int* values;
+};
+
+__global__ void read_each(const Row* rows, int* out) {
+  out[threadIdx.x] = *rows[threadIdx.x].values;
+}
 
 TEST_CASE_METHOD(OnSimulator,
                  "lanes that read from many allocations make one uncoalesced request") {
   std::vector<gpu::Buffer<int>> rows;
-  const gpu::Buffer pointers(tabulate(32, [&](int) { return rows.emplace_back(zeros(1)).data(); }));
+  const gpu::Buffer pointers(
+      tabulate(32, [&](int) { return Row{rows.emplace_back(zeros(1)).data()}; }));
   const gpu::Buffer<int> out(32);
   sim::Recording recording;
   read_each<<<1, 32>>>(pointers.data(), out.data());

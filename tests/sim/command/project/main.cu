@@ -15,7 +15,11 @@ static __global__ void compute(int* result) {
 
 __global__ void race(int* result) { *result = threadIdx.x; }
 
-__global__ void parent(int* result) { race<<<1, 1>>>(result); }
+__global__ void parent(int* result) {
+#ifdef __CUDACC_RDC__
+  race<<<1, 1>>>(result);
+#endif
+}
 
 int main(int count, char** words) {
   std::ios::sync_with_stdio(false);
