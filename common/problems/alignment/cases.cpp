@@ -75,7 +75,10 @@ harness::Inputs inputs(const std::vector<harness::Size>& sizes,
                        const std::vector<harness::Size>& sweep, Judge judge) {
   const auto cases = [=](const harness::Options& options) {
     if (!options.inputs.empty()) return harness::Cases{case_of_files(options.inputs, judge)};
-    require_patience(options.size.value_or(0), options.size.value_or(0));
+    if (options.size) {
+      harness::require_fit(*options.size, footprint);
+      require_patience(*options.size, *options.size);
+    }
     return square_cases(options, sizes, sweep, footprint, [=](int n, std::uint32_t seed) {
       return make(generate(n, n, seed), judge);
     });
